@@ -33,6 +33,11 @@ impl Scores {
         self.rows
     }
 
+    /// The number of columns.
+    pub fn column_count(&self) -> usize {
+        self.columns
+    }
+
     /// One row.
     #[inline]
     pub fn row(&self, row: usize) -> &[f32] {
@@ -88,8 +93,8 @@ impl Scores {
 /// The least width of at least `columns` that the kernels can cover with whole vectors.
 pub(crate) fn stride_for(columns: usize) -> usize {
     match columns {
-        0..=4 => 4,
-        5..=40 => columns.next_multiple_of(8),
+        0..=20 => columns.max(1).next_multiple_of(4),
+        21..=40 => columns.next_multiple_of(8),
         _ => columns.next_multiple_of(16),
     }
 }

@@ -1,13 +1,13 @@
 //! Connected components, by union-find on a sample of the edges.
 //!
-//! Joining each node to its two lowest neighbours already uncovers most of a giant component. Only
-//! the nodes outside it need their other edges read, so the usual cost is `O(nodes)` (Sutton,
-//! Ben-Nun and Barak's Afforest).
+//! Joining each node to its lowest neighbour, and the few nodes that have no lower one to a few more,
+//! already uncovers most of a giant component. Only the nodes outside it need their other edges
+//! read, so the usual cost is `O(nodes)` (after Sutton, Ben-Nun and Barak's Afforest).
 
 use crate::{Graph, NodeId, memory};
 
-const SAMPLED_NEIGHBORS: usize = 2;
-const PREFETCH_NODES: usize = 16;
+const SAMPLED_NEIGHBORS: usize = 3;
+const PREFETCH_ENTRIES: usize = 512;
 
 /// The connected components of a graph, numbered from 0 in the order of their lowest nodes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,27 +19,25 @@ pub struct Components {
 impl Components {
     /// Finds the components, in nearly linear time at worst.
     pub fn of(graph: &Graph) -> Self {
-        let nodes = graph.node_count();
         let mut sets = Sets(memory::collect(graph.nodes()));
-        for rank in 0..SAMPLED_NEIGHBORS {
-            for node in graph.nodes() {
-                let ahead = graph.offsets()[(node.index() + PREFETCH_NODES).min(nodes)];
-                memory::prefetch(graph.targets(), ahead + 8 * PREFETCH_NODES);
-                if let Some(other) = graph.targets().get(ahead + rank) {
-                    memory::prefetch(&sets.0, other.index());
-                }
-                if let Some(&other) = graph.neighbors(node).get(rank) {
-                    sets.join(node, other);
-                }
+        let mut tops = Vec::new();
+        for node in graph.nodes() {
+            memory::prefetch(graph.targets(), graph.offsets()[node] + PREFETCH_ENTRIES);
+            match graph.neighbors(node).first() {
+                Some(&lower) if lower < node => sets.0[node] = sets.0[lower],
+                _ => tops.push(node),
             }
-            sets.flatten();
         }
+        for node in tops {
+            let sampled = graph.neighbors(node).iter().take(SAMPLED_NEIGHBORS);
+            sampled.for_each(|&other| sets.join(node, other));
+        }
+        sets.flatten();
         let giant = sets.commonest();
         for node in graph.nodes() {
             // Being in the giant set now is enough: an edge to the outside is read from there.
             if Some(sets.0[node]) != giant {
-                let rest = graph.neighbors(node).iter().skip(SAMPLED_NEIGHBORS);
-                rest.for_each(|&other| sets.join(node, other));
+                graph.neighbors(node).iter().for_each(|&other| sets.join(node, other));
             }
         }
         Self::numbered(sets)

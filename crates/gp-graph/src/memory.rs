@@ -3,12 +3,20 @@
 //! On graphs of millions of nodes, page faults and misses in the address cache cost as much as the
 //! work itself. These constructors ask Linux for huge pages, and are plain `Vec`s elsewhere.
 
+use std::alloc::{Layout, handle_alloc_error};
+
 use bytemuck::Zeroable;
 
 /// Starts loading `data[index]` into the cache. An index out of range is harmless.
 #[inline(always)]
 pub fn prefetch<T>(data: &[T], index: usize) {
     prefetch_index::prefetch_index(data, index);
+}
+
+/// The same for data that is read only once, and need not stay in the cache.
+#[inline(always)]
+pub fn prefetch_once<T>(data: &[T], index: usize) {
+    prefetch_index::prefetch_index_nta(data, index);
 }
 
 /// An empty vector with room for `capacity` items.
@@ -20,7 +28,8 @@ pub fn with_capacity<T>(capacity: usize) -> Vec<T> {
 
 /// `len` zeros.
 pub fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
-    let vector = bytemuck::allocation::zeroed_vec(len);
+    let out_of_memory = |()| handle_alloc_error(Layout::array::<T>(len).expect("the size fits"));
+    let vector = bytemuck::allocation::try_zeroed_vec(len).unwrap_or_else(out_of_memory);
     ask_for_huge_pages(&vector);
     vector
 }

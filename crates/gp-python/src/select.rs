@@ -1,7 +1,6 @@
 //! The nodes to label next, and the labels to doubt.
 
 use gp_active::{Pick, sel_star};
-use gp_batch::Auto;
 use gp_tasks::{Selector, report};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -53,7 +52,7 @@ pub fn audit<'py>(
     job: Job,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let known = known.labels()?;
-    let findings = job.run(py, |run| Ok(gp_tasks::audit(&Auto, &graph.0, &known, run)?))?;
+    let findings = job.run(py, |run| Ok(gp_tasks::audit(&graph.0, &known, run)?))?;
     (
         column(py, &findings, |finding| finding.node.0),
         column(py, &findings, |finding| finding.label.index() as u32),

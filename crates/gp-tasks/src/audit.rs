@@ -1,14 +1,14 @@
 //! Finding known labels that the rest of the graph contradicts.
 
-use gp_batch::{Basis, PredictError, Predictor};
+use gp_batch::{Auto, PredictError};
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
 use rand::seq::SliceRandom;
 
 use crate::TaskError;
 
-/// A fold costs a prediction. Small jobs get more of them, so that each hides less.
+/// A fold costs a run. Small jobs get more of them, until each hides too little to matter.
 const FEWEST_FOLDS: usize = 5;
-const MOST_FOLDS: usize = 50;
+const MOST_FOLDS: usize = 20;
 /// Folds are added while they take no more than this, in classes times nodes and edges.
 const WORK: usize = 20_000_000;
 
@@ -35,20 +35,15 @@ impl Finding {
     }
 }
 
-/// Judges the known labels, each by a prediction that has not seen it, and lists them worst first.
+/// Judges the known labels, each by a run of the default method that has not seen it, and lists them worst first.
 ///
-/// Labels are hidden in 5 to 50 folds, which spread each class evenly. A label has no finding when
+/// Labels are hidden in 5 to 20 folds, which spread each class evenly. A label has no finding when
 /// no label outside its fold is connected to it. The only label of a class is always contradicted,
 /// which is how a misspelt class shows.
 ///
 /// # Errors
-/// When no label is known, the predictor fails, or the job is cancelled.
-pub fn audit(
-    predictor: &dyn Predictor,
-    graph: &Graph,
-    known: &Labels,
-    run: &Run,
-) -> Result<Vec<Finding>, TaskError> {
+/// When no label is known, the labels do not fit the graph, or the job is too large or cancelled.
+pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>, TaskError> {
     let mut deck: Vec<_> = known.known().collect();
     match deck.len() {
         0 => return Err(PredictError::NoLabels.into()),
@@ -59,18 +54,15 @@ pub fn audit(
     let work = (graph.node_count() + graph.edge_count()).saturating_mul(known.class_count());
     let folds = (WORK / work.max(1)).clamp(FEWEST_FOLDS, MOST_FOLDS).min(deck.len());
 
-    let mut findings = Vec::with_capacity(deck.len());
-    for fold in 0..folds {
-        run.report("judging labels", fold as u64, folds as u64)?;
-        let hidden = deck.iter().skip(fold).step_by(folds);
-        let mut rest = known.clone();
-        hidden.clone().for_each(|&(node, _)| rest.set(node, None));
-        let prediction = predictor.predict(graph, &rest, &run.child("fold", fold))?;
-        let reached = hidden.filter(|&&(node, _)| prediction.basis(node) == Basis::Graph);
-        findings.extend(
-            reached.map(|&(node, label)| judge(node, label, prediction.probabilities(node))),
-        );
-    }
+    let deal = |fold| {
+        let mut hand: Vec<_> = deck.iter().skip(fold).step_by(folds).map(|card| card.0).collect();
+        hand.sort_unstable();
+        hand
+    };
+    let folds: Vec<_> = (0..folds).map(deal).collect();
+    let mut findings = Auto.cross_predict(graph, known, &folds, run, |node, probabilities| {
+        judge(node, known[node].expect("only known nodes are dealt"), probabilities)
+    })?;
     findings.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion).then(a.node.cmp(&b.node)));
     Ok(findings)
 }

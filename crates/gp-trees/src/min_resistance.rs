@@ -44,15 +44,19 @@ pub(crate) fn min_resistance(graph: &Graph) -> Forest {
     let mut giant = None;
     if let Some((Reverse(least), last)) = last_heavy_rank(graph) {
         let is_heavy = |weight, source| weight >= least + u64::from(source > last);
-        trees.join(trees.candidates(graph, None, is_heavy));
+        let rows = if graph.is_weighted() { nodes } else { last.index() + 1 };
+        trees.join(trees.candidates(graph, rows, None, is_heavy));
         giant = trees.largest();
     }
-    trees.join(trees.candidates(graph, giant, |_, _| true));
+    trees.join(trees.candidates(graph, nodes, giant, |_, _| true));
     Forest::from_acyclic(nodes, trees.edges)
 }
 
 /// The first neighbour of the greatest weight, or the node itself when it has none.
 fn heaviest_neighbor(graph: &Graph, node: NodeId) -> NodeId {
+    if !graph.is_weighted() {
+        return graph.neighbors(node).first().copied().unwrap_or(node);
+    }
     let edges = graph.edges_at(node).map(|edge| (edge.weight.to_bits(), edge.target));
     edges.fold((0, node), |best, edge| select_unpredictable(edge.0 > best.0, edge, best)).1
 }
@@ -81,16 +85,17 @@ impl Trees {
         (0..self.count as u32).max_by_key(|&tree| sizes[tree as usize])
     }
 
-    /// The wanted edges between different trees, in batches. The rows of the `giant` tree are not
-    /// read: its edges to other trees are found from their other ends.
+    /// The wanted edges between different trees in the first `rows`, in batches. Those of the `giant`
+    /// tree are not read: its edges to other trees are found from their other ends.
     fn candidates(
         &self,
         graph: &Graph,
+        rows: usize,
         giant: Option<u32>,
         wanted: impl Fn(u64, NodeId) -> bool + Sync,
     ) -> Vec<Vec<Candidate>> {
         let batch = |first: usize| {
-            let sources = first..graph.node_count().min(first + NODES_PER_TASK);
+            let sources = first..rows.min(first + NODES_PER_TASK);
             let mut batch = memory::with_capacity(2 * HEAVY_EDGES_PER_NODE * sources.len());
             // Writing every edge and advancing past the good ones spares a branch that is a toss-up.
             let mut row = Vec::new();
@@ -117,7 +122,7 @@ impl Trees {
             }
             batch
         };
-        (0..graph.node_count()).into_par_iter().step_by(NODES_PER_TASK).map(batch).collect()
+        (0..rows).into_par_iter().step_by(NODES_PER_TASK).map(batch).collect()
     }
 
     /// Joins each tree along its heaviest edge, round after round, until no candidate is left.

@@ -46,7 +46,8 @@ impl Context {
         command: impl FnOnce(&Self) -> Result<()> + Send,
     ) -> Result<()> {
         let threads = options.threads.map_or(0, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build()?;
         let context = Self { bar: Bar::new(!options.quiet), options };
         pool.install(|| command(&context))
     }

@@ -253,7 +253,7 @@ fn auroc(graph: &Graph, truth: &Labels, run: &Run) -> Result<f64> {
         known.set(node, Some(ClassId::new(other)));
     }
     let mut suspicions = vec![0.0; graph.node_count()];
-    for finding in gp_tasks::audit(&Auto, graph, &known, run)? {
+    for finding in gp_tasks::audit(graph, &known, run)? {
         suspicions[finding.node] = finding.suspicion;
     }
     let (flipped, kept): (Vec<_>, Vec<_>) =

@@ -82,7 +82,7 @@ impl Case<'_> {
             "select" => {
                 Selector::new(graph, None, run)?.choose_after(graph, Some(known), 20, None, run)?;
             }
-            "audit" => drop(gp_tasks::audit(&Auto, graph, known, run)?),
+            "audit" => drop(gp_tasks::audit(graph, known, run)?),
             "online" => {
                 let one = Committee { trees: 1.try_into()?, ..Committee::default() };
                 ONLINE_METHODS[0].play(

@@ -8,6 +8,7 @@ use std::ops::Range;
 use gp_graph::{ClassId, Components, Labels, NodeId, memory};
 use rayon::prelude::*;
 
+use super::sheet::Sheet;
 use super::walk::Walk;
 use crate::Scores;
 use crate::lanes::{LANES, vectorized};
@@ -100,6 +101,10 @@ impl<'a> Batch<'a> {
         Scores::zeros(self.nodes, self.column_count())
     }
 
+    pub fn blank_sheet(&self, is_rounded: bool) -> Sheet {
+        Sheet::zeros(self.nodes, self.column_count(), is_rounded)
+    }
+
     /// The number of labels that a run sees for the average class.
     pub fn labels_per_class(&self, run: usize) -> f32 {
         let sizes = self.sizes[run].iter().filter(|&&size| size > 0);
@@ -155,6 +160,7 @@ impl<'a> Batch<'a> {
                     memory::prefetch(walk.graph.targets(), walk.graph.row(later.node).start);
                     for (neighbor, _) in own_steps(sooner.node).take(32) {
                         memory::prefetch(table, cell(neighbor, sooner.class.index()));
+                        walk.prefetch_degree(neighbor);
                     }
                 }
                 let runs = self.runs().filter(|&run| pin.is_seen_by(run));

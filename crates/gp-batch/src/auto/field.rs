@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::enclosed::enclosing_classes;
 use super::sample::Probe;
+use super::sheet::{Sheet, View};
 use super::smooth::{Lens, STAY, Smoother};
 use super::spread::{spread, steps_needed};
 use super::walk::{Block, Walk};
@@ -96,7 +97,7 @@ pub(super) struct Field<'a> {
     pub batch: Batch<'a>,
     spread: Scores,
     /// What the last round of smoothing averages.
-    beliefs: Scores,
+    beliefs: Sheet,
     /// The share of each node's weight that leads to known nodes of each class.
     votes: Scores,
     lenses: Vec<Lens>,
@@ -114,13 +115,12 @@ impl<'a> Field<'a> {
         run: &Run,
     ) -> Result<Self, Cancelled> {
         let batch = Batch::new(&setting.components, known, hidden);
-        let (mut spread, spare) = spread(walk, &batch, steps_needed(walk.graph, &batch), run)?;
+        let (mut spread, mut tables) = spread(walk, &batch, steps_needed(walk.graph, &batch), run)?;
         let probe = Probe::new(walk.graph, &batch, run.seed);
-        let mut tables = [spare, batch.blank_table()];
         let lenses = Smoother { runs: hidden.len(), walk, batch: &batch, probe: &probe, run }
             .smooth(&mut spread, &mut tables)?;
-        let [beliefs, mut votes] = tables;
-        votes.jobs().for_each(|(_, rows)| rows.fill(0.0));
+        let [beliefs, spare] = tables;
+        let mut votes = spare.into_blank();
         batch.add_votes(walk, &mut votes, &batch.pins, |_| 1.0);
         Ok(Self { setting, walk, batch, spread, beliefs, votes, lenses, enclosing: Vec::new() })
     }
@@ -131,7 +131,7 @@ impl<'a> Field<'a> {
         let mut block = Block::new(describer.columns.end);
         let of_block = |nodes| {
             let mut evidence = calibrator.blank_evidence();
-            let spread = &mut block.own(&self.spread, nodes)[describer.columns.clone()];
+            let spread = &mut block.own(View::of(&self.spread), nodes)[describer.columns.clone()];
             describer.describe(nodes, spread, &mut evidence);
             evidence
         };
@@ -148,6 +148,33 @@ impl<'a> Field<'a> {
     ) -> Vec<Examples> {
         let blocks = self.evidence(run, nodes, calibrator).into_iter().zip(nodes.chunks(LANES));
         blocks.map(|(evidence, nodes)| Examples::new(evidence, nodes, truth)).collect()
+    }
+
+    /// For each of `nodes` that a label reaches in `run`, what `judge` makes of its probabilities.
+    pub fn judge<T: Send>(
+        &self,
+        run: usize,
+        nodes: &[NodeId],
+        calibrator: &Calibrator,
+        judge: impl Fn(NodeId, &[f32]) -> T + Sync,
+    ) -> Vec<T> {
+        let of_job = |nodes: &[NodeId]| {
+            let (mut classes, mut row) = (vec![Lane::ZERO; self.batch.classes], Vec::new());
+            let mut judged = Vec::with_capacity(nodes.len());
+            for (evidence, nodes) in
+                self.evidence(run, nodes, calibrator).iter().zip(nodes.chunks(LANES))
+            {
+                calibrator.predict(evidence, &mut classes);
+                for (place, &node) in nodes.iter().enumerate() {
+                    if self.batch.reach[run].at(node) != Hears::Nothing {
+                        row.splice(.., classes.iter().map(|class| class.0[place]));
+                        judged.push(judge(node, &row));
+                    }
+                }
+            }
+            judged
+        };
+        nodes.par_chunks(8 * LANES).flat_map_iter(of_job).collect()
     }
 
     /// The first run's answer for every node. Labels that it hid still count as neighbours.
@@ -201,6 +228,7 @@ impl<'a> Describer<'a> {
 
     fn describe(&mut self, nodes: &[NodeId], spread: &mut [Lane], evidence: &mut Evidence) {
         let Field { setting, walk, batch, beliefs, votes, lenses, enclosing, .. } = self.field;
+        let (beliefs, votes) = (beliefs.view(), View::of(votes));
         let [first, second, third] = &mut self.blocks;
         let beliefs = &mut first.averaged(walk, beliefs, nodes, STAY)[self.columns.clone()];
         let near = &second.own(votes, nodes)[self.columns.clone()];

@@ -7,6 +7,7 @@ use gp_graph::{Cancelled, NodeId, Run};
 use rayon::prelude::*;
 
 use super::batch::Batch;
+use super::sheet::View;
 use super::spread::{momentum, pulls};
 use super::walk::Walk;
 use crate::Scores;
@@ -38,7 +39,7 @@ pub(super) fn contributions(
         let scratch = || vec![0.0; LANES * stride];
         blocks.for_each_init(scratch, |means, (block, visits)| {
             let block = &block_from(block * LANES)[..visits.len()];
-            walk.average(&passed_on, block, 0.0, means, stride);
+            walk.average(View::of(&passed_on), block, 0.0, means, stride);
             for ((visits, mean), &own) in visits.iter_mut().zip(means.chunks(stride)).zip(block) {
                 let target = mean[0] + if own == node { source } else { 0.0 };
                 *visits = target + momentum * (target - *visits);

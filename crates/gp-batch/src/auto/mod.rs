@@ -6,6 +6,7 @@ mod field;
 mod influence;
 mod rehearsal;
 mod sample;
+mod sheet;
 mod smooth;
 mod spread;
 mod temper;
@@ -64,26 +65,47 @@ impl Predictor for Auto {
         check_input(graph, known)?;
         let setting = Setting::new(graph, known);
         let job = Job::new(&setting, known, run);
-        let (held_out, mut calibrator) = (job.held_out, job.prior.clone());
         let (walk, examples) = job.walk()?;
-        let (field, examples) = match examples {
-            Some(examples) => (Field::new(&setting, &walk, known, &[&[]], run)?, examples),
-            None => job.run_with_folds(&walk)?,
-        };
-        if held_out < TOO_FEW_HELD_OUT {
-            rehearsal::rehearse(&setting, &walk, &field, known, &mut calibrator, run)?;
-        }
-        calibrator.fit_and_cross_check(&examples);
-        calibrator.drop_if_idle(FURTHER, &examples);
-        if held_out >= TOO_FEW_HELD_OUT {
-            // The answer rests on more labels than the folds' runs had, and earns more confidence.
-            calibrator.scale(1.0 + job.folds[0].len() as f32 / known.known_count() as f32 / 3.0);
-        }
+        let (field, calibrator) = job.calibrated(&walk, examples)?;
         Ok(field.into_prediction(known, &calibrator))
     }
 }
 
 impl Auto {
+    /// Runs once without each of the disjoint, sorted `folds` of known nodes. Each of their nodes
+    /// that another label reaches goes to `judge`, with its probabilities from the run that hid it.
+    ///
+    /// The runs share their sweeps and one calibration, so a fold costs a part of a prediction.
+    ///
+    /// # Errors
+    /// As for [`predict`](Predictor::predict).
+    ///
+    /// # Panics
+    /// When a node does not exist, or a fold holds every label.
+    pub fn cross_predict<T: Send>(
+        &self,
+        graph: &Graph,
+        known: &Labels,
+        folds: &[Vec<NodeId>],
+        run: &Run,
+        judge: impl Fn(NodeId, &[f32]) -> T + Sync,
+    ) -> Result<Vec<T>, PredictError> {
+        check_input(graph, known)?;
+        let setting = Setting::new(graph, known);
+        let job = Job::new(&setting, known, run);
+        let (walk, examples) = job.walk()?;
+        let (_, calibrator) = job.calibrated(&walk, examples)?;
+        let hidden: Vec<&[NodeId]> = folds.iter().map(Vec::as_slice).collect();
+        let mut judged = Vec::new();
+        for hidden in hidden.chunks(job.runs_a_batch()) {
+            let field = Field::new(&setting, &walk, known, hidden, run)?;
+            for (run, fold) in hidden.iter().enumerate() {
+                judged.append(&mut field.judge(run, fold, &calibrator, &judge));
+            }
+        }
+        Ok(judged)
+    }
+
     /// What each known label, in the order of [`Labels::known`], adds to its class's score at `node`
     /// in the spreading stage. That is about the chance that a random walk from `node` ends at it.
     ///
@@ -146,6 +168,35 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// The field to answer with, and the calibrator that the folds' `examples` give.
+    fn calibrated(
+        &self,
+        walk: &'a Walk,
+        examples: Option<Vec<Examples>>,
+    ) -> Result<(Field<'a>, Calibrator), Cancelled> {
+        let Self { setting, known, held_out, run, .. } = *self;
+        let (field, examples) = match examples {
+            Some(examples) => (Field::new(setting, walk, known, &[&[]], run)?, examples),
+            None => self.run_with_folds(walk)?,
+        };
+        let mut calibrator = self.prior.clone();
+        if held_out < TOO_FEW_HELD_OUT {
+            rehearsal::rehearse(setting, walk, &field, known, &mut calibrator, run)?;
+        }
+        calibrator.fit_and_cross_check(&examples);
+        calibrator.drop_if_idle(FURTHER, &examples);
+        if held_out >= TOO_FEW_HELD_OUT {
+            // The answer rests on more labels than the folds' runs had, and earns more confidence.
+            calibrator.scale(1.0 + self.folds[0].len() as f32 / known.known_count() as f32 / 3.0);
+        }
+        Ok((field, calibrator))
+    }
+
+    fn runs_a_batch(&self) -> usize {
+        let columns = (SHARED_TABLE.0 / self.known.node_count()).min(SHARED_TABLE.1);
+        (columns / self.known.class_count()).max(1)
+    }
+
     /// The folds' examples, and a field whose first run is the one to answer with.
     fn run_with_folds(&self, walk: &'a Walk) -> Result<(Field<'a>, Vec<Examples>), Cancelled> {
         let mut hidden: Vec<&[NodeId]> = self.folds.iter().map(Vec::as_slice).collect();
@@ -164,8 +215,7 @@ impl<'a> Job<'a> {
         walk: &'a Walk,
         hidden: &[&[NodeId]],
     ) -> Result<(Field<'a>, Vec<Examples>), Cancelled> {
-        let columns = (SHARED_TABLE.0 / self.known.node_count()).min(SHARED_TABLE.1);
-        let mut batches = hidden.chunks((columns / self.known.class_count()).max(1));
+        let mut batches = hidden.chunks(self.runs_a_batch());
         let mut examples = Vec::new();
         let mut run_batch = |hidden: &[&[NodeId]]| {
             let field = Field::new(self.setting, walk, self.known, hidden, self.run)?;

@@ -6,10 +6,10 @@
 //! scores already divide the graph along a narrow cut, centring could only do harm, and is left out.
 
 use gp_graph::{Cancelled, NodeId, Run};
-use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::sample::{Moments, Probe};
+use super::sheet::{Sheet, View};
 use super::spread::{relay_to_far_nodes, strength};
 use super::walk::{Block, Walk};
 use crate::Scores;
@@ -80,7 +80,7 @@ impl Smoother<'_> {
     pub fn smooth(
         &self,
         spread: &mut Scores,
-        tables: &mut [Scores; 2],
+        tables: &mut [Sheet; 2],
     ) -> Result<Vec<Lens>, Cancelled> {
         let batch = self.batch;
         let mut lenses = Vec::new();
@@ -89,13 +89,14 @@ impl Smoother<'_> {
             relay_to_far_nodes(self.walk, batch, run, FAINT * mean, spread);
             lenses.push(Lens { haze: (HAZE * mean).max(1e-30), means: Vec::new(), gain: 1.0 });
         }
+        let spread = View::of(spread);
         let mut centring = self.centring_for(spread);
         // A lone label behind a narrow cut is usually a stray member of a large class. Several
         // there mean a small class, which only a trial without centring can reveal.
         let scarce = batch.sizes[0].iter().any(|size| (1..SCARCE).contains(size));
         if centring > 0.0 && scarce && batch.labels_per_class(0) > 1.0 {
             Self { runs: 1, ..*self }.rounds(spread, tables, &mut lenses, 0.0, ROUNDS)?;
-            centring = centring.min(self.centring_for(&tables[0]));
+            centring = centring.min(self.centring_for(tables[0].view()));
         }
         self.rounds(spread, tables, &mut lenses, centring, 2)?;
         Ok(lenses)
@@ -113,15 +114,16 @@ impl Smoother<'_> {
     }
 
     /// From 0 when the first run's best classes in `table` all have narrow cuts, to 1.
-    fn centring_for(&self, table: &Scores) -> f32 {
+    fn centring_for(&self, table: View) -> f32 {
         const NODES: usize = 256;
         const EDGES_A_NODE: usize = 16;
         const LABELS_A_CLASS: usize = 8;
         let classes = self.batch.classes;
-        let best = |node: NodeId| {
+        let mut row = vec![0.0; classes];
+        let mut best = |node: NodeId| {
+            table.copy(node.index(), &mut row);
             // Positive numbers are in the order of their bits, whose maximum vectorises.
-            let bits =
-                table.row(node.index())[..classes].iter().map(|score| score.to_bits() as i32);
+            let bits = row.iter().map(|score| score.to_bits() as i32);
             let top = bits.clone().fold(0, i32::max);
             bits.clone().position(|score| score == top).unwrap_or(0)
         };
@@ -132,10 +134,11 @@ impl Smoother<'_> {
             taken[pin.class] <= LABELS_A_CLASS
         });
         let sampled = self.probe.nodes.iter().step_by(self.probe.nodes.len() / NODES + 1);
-        let nodes = sampled.map(|&node| (node, best(node)));
+        let mut nodes: Vec<_> = sampled.map(|&node| (node, best(node))).collect();
+        nodes.extend(labelled.map(|pin| (pin.node, pin.class.index())));
 
         let (mut cut, mut volume) = (vec![0.0; classes], vec![1e-30; classes]);
-        for (node, class) in nodes.chain(labelled.map(|pin| (pin.node, pin.class.index()))) {
+        for (node, class) in nodes {
             let skip = self.walk.graph.degree(node) / EDGES_A_NODE + 1;
             for (other, weight) in self.walk.steps(node).step_by(skip) {
                 volume[class] += weight * skip as f32;
@@ -148,8 +151,8 @@ impl Smoother<'_> {
 
     fn rounds(
         &self,
-        spread: &Scores,
-        [beliefs, spare]: &mut [Scores; 2],
+        spread: View,
+        [beliefs, spare]: &mut [Sheet; 2],
         lenses: &mut [Lens],
         centring: f32,
         least_rounds: usize,
@@ -173,14 +176,15 @@ impl Smoother<'_> {
 
         for round in 1..=ROUNDS {
             self.run.report("smoothing", round as u64, ROUNDS as u64)?;
+            let last = beliefs.view();
             let averages =
-                self.moments(|block, nodes| block.averaged(walk, beliefs, nodes, STAY), |_, _| ());
+                self.moments(|block, nodes| block.averaged(walk, last, nodes, STAY), |_, _| ());
             for ((lens, averages), sharpened) in lenses.iter_mut().zip(averages).zip(&sharpened) {
                 let restoring = sharpened.contrast / averages.deviation;
                 lens.gain = 1.0 + centring * (restoring.min(MOST_GAIN) - 1.0);
                 lens.means = averages.means;
             }
-            if round == ROUNDS || (round >= least_rounds && self.has_settled(beliefs, &lenses[0])) {
+            if round == ROUNDS || (round >= least_rounds && self.has_settled(last, &lenses[0])) {
                 break;
             }
             let balance: Vec<_> =
@@ -194,14 +198,14 @@ impl Smoother<'_> {
                     lanes::normalise(classes);
                 }
             };
-            self.rewrite(spare, |block, nodes| block.averaged(walk, beliefs, nodes, STAY), decide);
+            self.rewrite(spare, |block, nodes| block.averaged(walk, last, nodes, STAY), decide);
             std::mem::swap(beliefs, spare);
         }
         Ok(())
     }
 
     /// Whether this round changes the first run's best class at hardly any unknown node.
-    fn has_settled(&self, beliefs: &Scores, lens: &Lens) -> bool {
+    fn has_settled(&self, beliefs: View, lens: &Lens) -> bool {
         let classes = self.batch.classes;
         let mut block = Block::new(classes);
         let mut allowed = self.probe.nodes.len() / SETTLED;
@@ -246,20 +250,19 @@ impl Smoother<'_> {
     /// Fills `table` with what `load` and then `change` make of every node, but for the known ones.
     fn rewrite(
         &self,
-        table: &mut Scores,
+        sheet: &mut Sheet,
         load: impl Load,
         change: impl Fn(usize, &mut [Lane]) + Sync,
     ) {
-        let (batch, stride, nodes) = (self.batch, table.stride(), table.row_count());
-        table.jobs().for_each_init(
+        let (batch, stride, nodes) =
+            (self.batch, sheet.view().stride, self.walk.graph.node_count());
+        sheet.update(
             || Block::new(self.runs * batch.classes),
-            |block, (first, rows)| {
-                for (rows, first) in rows.chunks_mut(LANES * stride).zip((first..).step_by(LANES)) {
-                    let lanes = load(block, &block_from(first)[..LANES.min(nodes - first)]);
-                    (0..self.runs).for_each(|run| change(run, &mut lanes[batch.columns_of(run)]));
-                    lanes::write(lanes, rows, stride);
-                    batch.pull_to_labels(first, rows, |_| 1.0);
-                }
+            |block, first, rows| {
+                let lanes = load(block, &block_from(first)[..LANES.min(nodes - first)]);
+                (0..self.runs).for_each(|run| change(run, &mut lanes[batch.columns_of(run)]));
+                lanes::write(lanes, rows, stride);
+                batch.pull_to_labels(first, rows, |_| 1.0);
             },
         );
     }

@@ -9,7 +9,8 @@ use gp_graph::{Cancelled, Graph, NodeId, Run, memory};
 use rayon::prelude::*;
 
 use super::batch::{Batch, Pin};
-use super::walk::Walk;
+use super::sheet::Sheet;
+use super::walk::{CACHED_VALUES, Walk};
 use crate::Scores;
 use crate::lanes::{LANES, vectorized};
 use crate::prediction::block_from;
@@ -22,6 +23,8 @@ const FRICTION: f32 = 5.0;
 /// The steps may grow to this many visits of an edge by eight columns, within the two limits.
 const WORK: usize = 200_000_000;
 const STEP_LIMITS: (usize, usize) = (20, 1000);
+/// Over more steps, the errors of rounding would pile up.
+const MOST_ROUNDED_STEPS: usize = 32;
 
 /// How many steps the labels need to meet and mix. With momentum, distance grows in step with them.
 pub(super) fn steps_needed(graph: &Graph, batch: &Batch) -> usize {
@@ -81,7 +84,7 @@ pub(super) fn momentum(step: usize) -> f32 {
     step as f32 / (step as f32 + FRICTION)
 }
 
-/// The scores after `steps` steps, and a spare table of the same shape.
+/// The scores after `steps` steps, and two spare sheets of the same shape.
 ///
 /// The momentum is that of the Gegenbauer polynomials. It needs two tables and no inner products,
 /// so a step is one pass over memory where conjugate gradients take three.
@@ -90,39 +93,39 @@ pub(super) fn spread(
     batch: &Batch,
     steps: usize,
     run: &Run,
-) -> Result<(Scores, Scores), Cancelled> {
-    let pull = &pulls(walk, batch);
+) -> Result<(Scores, [Sheet; 2]), Cancelled> {
+    let (pull, nodes) = (&pulls(walk, batch), walk.graph.node_count());
 
     // The first two steps touch only the known nodes and their edges.
-    let (mut previous, mut current) = (batch.blank_table(), batch.blank_table());
-    let stride = current.stride();
-    batch.add_votes(walk, &mut current, &batch.pins, pull);
-    for table in [&mut previous, &mut current] {
-        table.jobs().for_each(|(first, rows)| {
-            for (rows, first) in rows.chunks_mut(LANES * stride).zip((first..).step_by(LANES)) {
-                batch.pull_to_labels(first, rows, pull);
-            }
-        });
+    let mut table = batch.blank_table();
+    let stride = table.stride();
+    batch.add_votes(walk, &mut table, &batch.pins, pull);
+    let is_rounded = nodes * stride >= CACHED_VALUES && steps <= MOST_ROUNDED_STEPS;
+    let mut previous = batch.blank_sheet(is_rounded);
+    let mut current = match is_rounded {
+        true => Sheet::rounding(&table),
+        false => Sheet::exact(std::mem::replace(&mut table, batch.blank_table())),
+    };
+    for sheet in [&mut previous, &mut current] {
+        sheet.update(|| (), |(), first, rows| batch.pull_to_labels(first, rows, pull));
     }
 
-    let nodes = walk.graph.node_count();
     for step in 2..steps {
         run.report("spreading labels", step as u64, steps as u64)?;
         let momentum = momentum(step);
         let scratch = || vec![0.0; LANES * stride];
-        previous.jobs().for_each_init(scratch, |target, (first, rows)| {
-            for (rows, first) in rows.chunks_mut(LANES * stride).zip((first..).step_by(LANES)) {
-                let block = &block_from(first)[..LANES.min(nodes - first)];
-                walk.average(&current, block, 0.0, target, stride);
-                batch.pull_to_labels(first, target, pull);
-                vectorized!(for (score, &target) in rows.iter_mut().zip(target.iter()) {
-                    *score = target + momentum * (target - *score);
-                });
-            }
+        previous.update(scratch, |target, first, rows| {
+            let block = &block_from(first)[..LANES.min(nodes - first)];
+            walk.average(current.view(), block, 0.0, target, stride);
+            batch.pull_to_labels(first, target, pull);
+            vectorized!(for (score, &target) in rows.iter_mut().zip(target.iter()) {
+                *score = target + momentum * (target - *score);
+            });
         });
         std::mem::swap(&mut previous, &mut current);
     }
-    Ok((current, previous))
+    current.move_to(&mut table);
+    Ok((table, [previous, current]))
 }
 
 /// The sum of one run's scores at a node.

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use gp_graph::{Graph, NodeId, memory};
 
-use crate::Scores;
+use super::sheet::{Stored, Values, View};
 use crate::lanes::{self, LANES, Lane, vectorized};
 use crate::scores::stride_for;
 
 /// How many entries ahead a neighbour's row is fetched, so that many misses are in flight at once.
-const PREFETCH_ENTRIES: usize = 48;
+const PREFETCH_ENTRIES: usize = 64;
+const STREAMED_ENTRIES: usize = 512;
 /// Smaller tables stay in the cache, where prefetching only costs instructions.
-const PREFETCH_FROM_VALUES: usize = 1 << 19;
+pub(super) const CACHED_VALUES: usize = 1 << 19;
 /// Longer rows are summed in pieces, or `f32` would lose the later terms.
 const LONGEST_SUM: usize = 4096;
 
@@ -38,6 +39,11 @@ impl<'g> Walk<'g> {
     #[inline]
     pub fn degree(&self, node: NodeId) -> f32 {
         self.degrees[node]
+    }
+
+    #[inline]
+    pub fn prefetch_degree(&self, node: NodeId) {
+        memory::prefetch(&self.degrees, node.index());
     }
 
     /// The neighbours of `node`, with their weights.
@@ -70,52 +76,68 @@ impl<'g> Walk<'g> {
 
     /// Writes a row of `width` values for each of `nodes`: `stay` times its own row of `table`,
     /// plus `1 − stay` times the weighted mean of its neighbours' rows.
-    pub fn average(
+    pub fn average(&self, table: View, nodes: &[NodeId], stay: f32, out: &mut [f32], width: usize) {
+        let stride = table.stride as u32;
+        match table.values {
+            Values::Exact(table) if table.len() < CACHED_VALUES => {
+                self.average_panels::<_, false>(Panel { table, stride, stay }, nodes, out, width)
+            }
+            Values::Exact(table) => {
+                self.average_panels::<_, true>(Panel { table, stride, stay }, nodes, out, width)
+            }
+            Values::Rounded(table) => {
+                self.average_panels::<_, true>(Panel { table, stride, stay }, nodes, out, width)
+            }
+        }
+    }
+
+    fn average_panels<T: Stored, const PREFETCH: bool>(
         &self,
-        table: &Scores,
+        whole: Panel<T>,
         nodes: &[NodeId],
-        stay: f32,
         out: &mut [f32],
         width: usize,
     ) {
-        let (mut column, stride) = (0, table.stride() as u32);
+        let mut column = 0;
         while column < width {
-            let panel = Panel { table: &table.padded()[column..], stride, stay };
-            let out = &mut out[column..];
-            column += match width - column {
-                48.. => self.average_panel::<48>(panel, nodes, out, width),
-                40.. => self.average_panel::<40>(panel, nodes, out, width),
-                32.. => self.average_panel::<32>(panel, nodes, out, width),
-                24.. => self.average_panel::<24>(panel, nodes, out, width),
-                16.. => self.average_panel::<16>(panel, nodes, out, width),
-                8.. => self.average_panel::<8>(panel, nodes, out, width),
-                _ => self.average_panel::<4>(panel, nodes, out, width),
+            let average = match width - column {
+                48.. => Self::average_panel::<T, 48, PREFETCH>,
+                40.. => Self::average_panel::<T, 40, PREFETCH>,
+                32.. => Self::average_panel::<T, 32, PREFETCH>,
+                24.. => Self::average_panel::<T, 24, PREFETCH>,
+                20.. => Self::average_panel::<T, 20, PREFETCH>,
+                16.. => Self::average_panel::<T, 16, PREFETCH>,
+                12.. => Self::average_panel::<T, 12, PREFETCH>,
+                8.. => Self::average_panel::<T, 8, PREFETCH>,
+                _ => Self::average_panel::<T, 4, PREFETCH>,
             };
+            let panel = Panel { table: &whole.table[column..], ..whole };
+            column += average(self, panel, nodes, &mut out[column..], width);
         }
     }
 
     /// Averages `W` columns, which fit in registers, and returns `W`.
-    fn average_panel<const W: usize>(
+    fn average_panel<T: Stored, const W: usize, const PREFETCH: bool>(
         &self,
-        panel: Panel,
+        panel: Panel<T>,
         nodes: &[NodeId],
         out: &mut [f32],
         width: usize,
     ) -> usize {
-        let prefetch = panel.table.len() >= PREFETCH_FROM_VALUES;
         vectorized! {
             for (&node, out) in nodes.iter().zip(out.chunks_mut(width)) {
                 let mut entries = self.graph.row(node);
+                if PREFETCH {
+                    // Entries are read once, and should not push rows out of the cache.
+                    for line in [0, 16] {
+                        memory::prefetch_once(self.graph.targets(), entries.start + STREAMED_ENTRIES + line);
+                    }
+                }
                 let mut sum = [0.0; W];
                 loop {
                     let piece = entries.start..entries.end.min(entries.start + LONGEST_SUM);
                     entries.start = piece.end;
-                    let piece = if prefetch {
-                        self.sum_rows::<W, true>(panel, piece)
-                    } else {
-                        self.sum_rows::<W, false>(panel, piece)
-                    };
-                    add_scaled(&mut sum, 1.0, &piece);
+                    add_scaled(&mut sum, 1.0, &self.sum_rows::<T, W, PREFETCH>(panel, piece));
                     if entries.is_empty() {
                         break;
                     }
@@ -132,16 +154,21 @@ impl<'g> Walk<'g> {
     }
 
     #[inline(always)]
-    fn sum_rows<const W: usize, const PREFETCH: bool>(
+    fn sum_rows<T: Stored, const W: usize, const PREFETCH: bool>(
         &self,
-        panel: Panel,
+        panel: Panel<T>,
         entries: Range<usize>,
     ) -> [f32; W] {
         let targets = self.graph.targets();
         let fetch_ahead = |entry: usize| {
             if PREFETCH && let Some(later) = targets.get(entry + PREFETCH_ENTRIES) {
-                for line in (0..W).step_by(16) {
-                    memory::prefetch(panel.table, later.index() * panel.stride as usize + line);
+                let (start, line) = (later.index() * panel.stride as usize, 64 / size_of::<T>());
+                for column in (0..W).step_by(line) {
+                    memory::prefetch(panel.table, start + column);
+                }
+                // Rows of other widths may end in one more cache line.
+                if !W.is_power_of_two() && !W.is_multiple_of(line) {
+                    memory::prefetch(panel.table, start + W - 1);
                 }
             }
         };
@@ -164,25 +191,25 @@ impl<'g> Walk<'g> {
 
 /// Some adjacent columns of a table.
 #[derive(Clone, Copy)]
-struct Panel<'a> {
-    table: &'a [f32],
+struct Panel<'a, T> {
+    table: &'a [T],
     /// Narrow, so that the compiler sees that a row's end cannot overflow, and checks it once.
     stride: u32,
     stay: f32,
 }
 
-impl Panel<'_> {
+impl<T> Panel<'_, T> {
     #[inline(always)]
-    fn row<const W: usize>(&self, node: NodeId) -> &[f32; W] {
+    fn row<const W: usize>(&self, node: NodeId) -> &[T; W] {
         let start = node.index() * self.stride as usize;
         self.table[start..start + W].try_into().expect("the range has this length")
     }
 }
 
 #[inline(always)]
-fn add_scaled<const W: usize>(sum: &mut [f32; W], factor: f32, row: &[f32; W]) {
+fn add_scaled<T: Stored, const W: usize>(sum: &mut [f32; W], factor: f32, row: &[T; W]) {
     for column in 0..W {
-        sum[column] += factor * row[column];
+        sum[column] += factor * row[column].value();
     }
 }
 
@@ -200,13 +227,15 @@ impl Block {
     }
 
     /// The rows of `nodes`, which are in ascending order.
-    pub fn own(&mut self, table: &Scores, nodes: &[NodeId]) -> &mut [Lane] {
-        let row = |node: NodeId| &table.padded()[node.index() * table.stride()..];
-        if nodes.len() == LANES && nodes[LANES - 1].index() - nodes[0].index() == LANES - 1 {
-            lanes::read(row(nodes[0]), table.stride(), &mut self.lanes);
+    pub fn own(&mut self, table: View, nodes: &[NodeId]) -> &mut [Lane] {
+        if let Values::Exact(values) = table.values
+            && nodes.len() == LANES
+            && nodes[LANES - 1].index() - nodes[0].index() == LANES - 1
+        {
+            lanes::read(&values[nodes[0].index() * table.stride..], table.stride, &mut self.lanes);
         } else {
             for (copy, &node) in self.rows.chunks_mut(self.width).zip(nodes) {
-                copy.copy_from_slice(&row(node)[..self.width]);
+                table.copy(node.index(), copy);
             }
             lanes::read(&self.rows, self.width, &mut self.lanes);
         }
@@ -217,7 +246,7 @@ impl Block {
     pub fn averaged(
         &mut self,
         walk: &Walk,
-        table: &Scores,
+        table: View,
         nodes: &[NodeId],
         stay: f32,
     ) -> &mut [Lane] {
@@ -234,7 +263,9 @@ mod tests {
     use nalgebra::DMatrix;
     use rand::RngExt;
 
+    use super::super::sheet::Sheet;
     use super::*;
+    use crate::Scores;
 
     #[test]
     fn averaging_equals_a_dense_product_at_every_width() {
@@ -252,14 +283,17 @@ mod tests {
                     .for_each(|(to, w)| step[(node.index(), to.index())] = 0.75 * w / total);
             }
             // The widest table is large enough to be prefetched.
-            for columns in [1, 4, 7, 10, 18, 30, 36, 42, 60, 75, 200, 3000] {
+            for columns in [1, 4, 7, 10, 14, 18, 22, 30, 36, 42, 60, 75, 200, 6000] {
                 let dense = DMatrix::from_fn(70, columns, |_, _| stream.random::<f32>());
                 let mut table = Scores::zeros(70, columns);
                 (0..70 * columns).for_each(|i| table.row_mut(i % 70)[i / 70] = dense[i]);
-                let mut out = vec![0.0; 70 * table.stride()];
-                walk.average(&table, &nodes, 0.25, &mut out, table.stride());
-                let found = DMatrix::from_fn(70, columns, |row, c| out[row * table.stride() + c]);
-                assert_relative_eq!(found, &step * dense, max_relative = 1e-5);
+                let (rounded, stride) = (Sheet::rounding(&table), table.stride());
+                for (view, error) in [(View::of(&table), 1e-5), (rounded.view(), 4e-3)] {
+                    let mut out = vec![0.0; 70 * stride];
+                    walk.average(view, &nodes, 0.25, &mut out, stride);
+                    let found = DMatrix::from_fn(70, columns, |row, c| out[row * stride + c]);
+                    assert_relative_eq!(found, &step * &dense, max_relative = error);
+                }
             }
         }
     }
@@ -270,7 +304,7 @@ mod tests {
         let mut table = Scores::zeros(graph.node_count(), 1);
         table.padded_mut().fill(0.1);
         let mut out = [0.0; 4];
-        Walk::new(&graph, None).average(&table, &[NodeId(0)], 0.0, &mut out, 4);
+        Walk::new(&graph, None).average(View::of(&table), &[NodeId(0)], 0.0, &mut out, 4);
         assert_relative_eq!(out[0], 0.1, max_relative = 1e-4);
     }
 }

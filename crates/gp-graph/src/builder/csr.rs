@@ -1,10 +1,14 @@
 //! From a sparse matrix to a graph, without sorting when it is one already.
 
-use super::{Dropped, GraphBuilder, Repeats};
-use crate::{Graph, GraphError, NodeId, memory};
+use std::hash::BuildHasher;
 
-/// How many rows lie between a prefetch and its use.
-const AHEAD: usize = 3;
+use foldhash::quality::RandomState;
+use rayon::prelude::*;
+
+use super::{Dropped, GraphBuilder, Repeats};
+use crate::{Graph, GraphError, NodeId};
+
+const ROWS_PER_TASK: usize = 1 << 12;
 
 impl Graph {
     /// The graph of a square matrix in compressed sparse rows, in which every entry lists an edge.
@@ -32,8 +36,8 @@ impl Graph {
         assert!(weights.as_ref().is_none_or(|weights| weights.len() == targets.len()));
         let nodes = offsets.len() - 1;
         GraphError::check_count(nodes)?;
-        if let Some(last) = targets.iter().max() {
-            GraphError::check_node(last.index(), nodes)?;
+        if let Some(last) = targets.iter().map(|target| target.0).reduce(u32::max) {
+            GraphError::check_node(last as usize, nodes)?;
         }
         let mut self_loops = 0;
         let mut is_kept =
@@ -82,32 +86,27 @@ fn drop_diagonal(
     listed - kept
 }
 
-/// Whether the rows have the invariants of a [`Graph`]. Going down the rows, each entry above the
-/// diagonal must be the next unmatched one of the row that it points to.
+/// Whether the rows have the invariants of a [`Graph`].
+///
+/// Looking up each entry's mirror image would miss the cache. Instead the two get the same hash, and
+/// cancel. The hash is keyed at random, so no matrix can be made to cancel by chance: that happens
+/// about once in 2⁶⁴ times.
 fn is_graph(offsets: &[usize], targets: &[NodeId], weights: Option<&[f64]>) -> bool {
-    let mut unmatched: Vec<_> = offsets.windows(2).map(|ends| ends[0]..ends[1]).collect();
-    for node in (0..unmatched.len()).map(NodeId::new) {
-        let (mut previous, mut matches) = (node, true);
-        for &target in
-            unmatched.get(node.index() + AHEAD).map_or(&[][..], |row| &targets[row.clone()])
-        {
-            let mirror = unmatched[target].start;
-            memory::prefetch(targets, mirror);
-            memory::prefetch(weights.unwrap_or_default(), mirror);
+    let hasher = RandomState::default();
+    let of_row = |(node, ends): (usize, &[usize])| {
+        let (node, row) = (NodeId::new(node), &targets[ends[0]..ends[1]]);
+        let pair =
+            |other: NodeId| u64::from(node.0.min(other.0)) << 32 | u64::from(node.0.max(other.0));
+        let (mut unmatched, mut least, mut is_valid) = (0, 0, true);
+        for (entry, &other) in (ends[0]..).zip(row) {
+            let weight = weights.map_or(1.0, |weights| weights[entry]);
+            unmatched ^= hasher.hash_one((pair(other), weight.to_bits()));
+            is_valid &= std::mem::replace(&mut least, other.0 + 1) <= other.0;
+            is_valid &= (weight > 0.0) & (weight < f64::INFINITY);
         }
-        for entry in unmatched[node].clone() {
-            let target = targets[entry];
-            let Some(mirror) = unmatched[target].next() else { return false };
-            matches &=
-                (std::mem::replace(&mut previous, target) < target) & (targets[mirror] == node);
-            if let Some(weights) = weights {
-                let weight = weights[entry];
-                matches &= (weight == weights[mirror]) & (weight > 0.0) & (weight < f64::INFINITY);
-            }
-        }
-        if !matches {
-            return false;
-        }
-    }
-    true
+        is_valid.then_some(unmatched)
+    };
+    // A loop has no mirror image, and so never cancels.
+    let rows = offsets.par_windows(2).enumerate().with_min_len(ROWS_PER_TASK);
+    rows.map(of_row).try_reduce(|| 0, |a, b| Some(a ^ b)) == Some(0)
 }

@@ -53,9 +53,7 @@ impl Head {
         let from = lines(text).nth(preamble.len()).map_or(text.len(), |(start, _)| start);
         let hint = preamble.first().and_then(|(_, line)| separator_hint(line));
         let separators = hint.map_or(Separator::ALL.to_vec(), |hint| vec![hint]);
-        let samples = |from| -> Vec<_> {
-            separators.iter().map(|&separator| Sample::take(text, from, separator)).collect()
-        };
+        let samples = |from| Sample::take_each(text, from, &separators);
         let comments = preamble.iter().map(|(_, line)| String::from_utf8_lossy(line).into());
         let mut head = Self {
             separator: separators[0],

@@ -38,13 +38,21 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// The first rows of `text[from..]`.
+    /// The first rows of `text[from..]`, cut by the first of `separators` and by each other one that
+    /// they hold.
+    pub fn take_each(text: &[u8], from: usize, separators: &[Separator]) -> Vec<Self> {
+        let end = lines(&text[from..]).nth(SAMPLE_LINES).map_or(text.len(), |(at, _)| from + at);
+        let is_held = |other: &&Separator| text[from..end].contains(&other.bytes()[0]);
+        let tried = separators.iter().take(1).chain(separators.iter().skip(1).filter(is_held));
+        tried.map(|&separator| Self::take(&text[..end], from, separator)).collect()
+    }
+
+    /// All rows of `text[from..]`.
     pub fn take(text: &[u8], from: usize, separator: Separator) -> Self {
         let mut line = 1 + count_lines(&text[..from]);
-        let text = &text[from..];
-        let end = lines(text).nth(SAMPLE_LINES).map_or(text.len(), |(start, _)| start);
+        let (end, text) = (text.len(), &text[from..]);
         let mut block = Block::default();
-        block.restart(line).extend_from_slice(&text[..end]);
+        block.restart(line).extend_from_slice(text);
         let (mut rows, mut counted) = (Vec::new(), 0);
         let outcome = block.split(0, separator, |row| {
             line += count_lines(&text[counted..row.start]);
@@ -54,7 +62,7 @@ impl Sample {
             rows.push(SampleRow { start: from + row.start, line, text: row.first_line(), cells });
             Ok(())
         });
-        Self { separator, rows, end: from + end, fault: outcome.err() }
+        Self { separator, rows, end, fault: outcome.err() }
     }
 
     /// How well the separator explains the rows; more is better.

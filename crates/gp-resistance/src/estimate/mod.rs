@@ -1,5 +1,6 @@
 //! Estimates with a stated error and probability.
 
+mod batch;
 mod core;
 mod cut;
 mod projection;

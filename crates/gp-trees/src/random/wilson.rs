@@ -15,7 +15,9 @@ use crate::Forest;
 const REPORT_STEPS: u64 = 1 << 24;
 /// The rows of this many nodes stay in the cache while several draws read them.
 const SHARED_ROWS: usize = 1024;
-/// Walks on a smaller graph do not wait for memory.
+/// A graph of so few edges stays in the cache, wherever a walk goes.
+const CACHED_EDGES: usize = 1 << 16;
+/// The first walk on a smaller graph is too short to be worth a race.
 const RACE_NODES: usize = 1 << 18;
 const RACES: usize = 2;
 const PROBES: usize = 256;
@@ -26,7 +28,7 @@ pub(crate) struct Walks {
     /// One node of each component.
     roots: Vec<NodeId>,
     chances: Option<Vec<f64>>,
-    /// Whether many steps lead straight back.
+    /// Whether walks stay in the cache.
     is_near: bool,
     race: Option<Race>,
 }
@@ -38,7 +40,7 @@ impl Walks {
         let roots = busiest_nodes(graph, weights);
         // The probes only choose between exact methods, so their seed can be fixed.
         let mut steps = Steps { graph, chances: chances.as_deref(), stream: Seed(0).stream() };
-        let is_near = graph.edge_count() == 0 || often_returns(&mut steps);
+        let is_near = graph.edge_count() <= CACHED_EDGES || often_returns(&mut steps);
         let race = if is_near { None } else { race_to(&roots, &mut steps) };
         Self { roots, chances, is_near, race }
     }
@@ -202,7 +204,9 @@ fn busiest_nodes(graph: &Graph, weights: Option<&[f64]>) -> Vec<NodeId> {
         // The lowest of equal nodes tends to lie in a corner, so ties go by a scrambled id.
         let rank = (traffic, node.0.wrapping_mul(0x9e37_79b9));
         let best = &mut busiest[components.containing(node)];
-        *best = (rank, node).max(*best);
+        if rank >= best.0 {
+            *best = (rank, node);
+        }
     }
     busiest.into_iter().map(|(_, node)| node).collect()
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use gp_batch::Auto;
 use gp_io::write_table;
 use gp_tasks::audit;
 
@@ -43,8 +42,7 @@ impl Audit {
         let output = context.output(&self.graph.with(&[&self.labels]))?;
         let (named, known) =
             context.read(|run| self.reading.read_both(&self.graph, self.labels.as_deref(), run))?;
-        let findings =
-            context.compute(|run| Ok(audit(&Auto, &named.graph, &known.labels, run)?))?;
+        let findings = context.compute(|run| Ok(audit(&named.graph, &known.labels, run)?))?;
         let contradicted = || findings.iter().filter(|finding| finding.is_contradicted());
         let shown: Vec<_> =
             if self.all { findings.iter().collect() } else { contradicted().collect() };
