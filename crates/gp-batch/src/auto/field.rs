@@ -1,5 +1,7 @@
 //! The finished runs of a batch, and what they tell the calibrator about a node.
 
+use std::sync::Arc;
+
 use gp_graph::{Cancelled, ClassId, Components, Graph, Labels, NodeId, Run};
 use rayon::prelude::*;
 
@@ -93,11 +95,11 @@ fn known_neighbors_differ(graph: &Graph, known: &Labels) -> bool {
 
 pub(super) struct Field<'a> {
     setting: &'a Setting<'a>,
-    walk: &'a Walk<'a>,
+    pub walk: Arc<Walk<'a>>,
     pub batch: Batch<'a>,
     spread: Scores,
     /// What the last round of smoothing averages.
-    beliefs: Sheet,
+    pub beliefs: Sheet,
     /// The share of each node's weight that leads to known nodes of each class.
     votes: Scores,
     lenses: Vec<Lens>,
@@ -109,7 +111,7 @@ impl<'a> Field<'a> {
     /// Runs the method once for each set of known nodes in `hidden`, without their labels.
     pub fn new(
         setting: &'a Setting,
-        walk: &'a Walk,
+        walk: &Arc<Walk<'a>>,
         known: &Labels,
         hidden: &[&[NodeId]],
         run: &Run,
@@ -122,6 +124,7 @@ impl<'a> Field<'a> {
         let [beliefs, spare] = tables;
         let mut votes = spare.into_blank();
         batch.add_votes(walk, &mut votes, &batch.pins, |_| 1.0);
+        let walk = Arc::clone(walk);
         Ok(Self { setting, walk, batch, spread, beliefs, votes, lenses, enclosing: Vec::new() })
     }
 
@@ -180,7 +183,7 @@ impl<'a> Field<'a> {
     /// The first run's answer for every node. Labels that it hid still count as neighbours.
     pub fn into_prediction(mut self, known: &Labels, calibrator: &Calibrator) -> Prediction {
         let revealed = self.batch.reveal(&self.setting.components);
-        self.batch.add_votes(self.walk, &mut self.votes, &revealed, |_| 1.0);
+        self.batch.add_votes(&self.walk, &mut self.votes, &revealed, |_| 1.0);
         if self.setting.neighbors_agree {
             self.enclosing = enclosing_classes(self.walk.graph, known);
         }

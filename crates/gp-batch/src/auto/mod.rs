@@ -4,38 +4,23 @@ mod batch;
 mod enclosed;
 mod field;
 mod influence;
+mod job;
 mod rehearsal;
 mod sample;
 mod sheet;
 mod smooth;
 mod spread;
 mod temper;
+mod trial;
 mod walk;
 
-use gp_graph::{Cancelled, Graph, GraphError, Labels, NodeId, Run};
+use gp_graph::{Graph, GraphError, Labels, NodeId, Run};
 
 use self::batch::Batch;
-use self::field::{FURTHER, Field, Setting};
-use self::temper::LogWeights;
-use self::walk::Walk;
-use crate::calibrate::{Calibrator, Examples};
+use self::field::{Field, Setting};
+use self::job::Job;
 use crate::error::check_input;
-use crate::folds::{NEGLIGIBLE, folds};
 use crate::{PredictError, Prediction, Predictor};
-
-/// With fewer held-out labels than this, a rehearsal sets the calibrator's prior.
-const TOO_FEW_HELD_OUT: usize = 10;
-/// Above so many edges times classes, folds stop as soon as they hold so many labels.
-const COSTLY_RUN: usize = 30_000_000;
-const FEWEST_HELD_OUT: usize = 20;
-/// Runs share a table while it has at most this many scores, and this many columns.
-const SHARED_TABLE: (usize, usize) = (24_000_000, 48);
-/// The factor between the powers of the weights that are tried.
-const POWER_STEP: f32 = 3.0;
-/// So many held-out labels can tell even the powers of similar weights apart.
-const PLENTY_HELD_OUT: usize = 1000;
-/// Another power must lower the held-out log-loss by this much.
-const CLEAR_GAIN: f64 = 1.0;
 
 /// The default method. It has no settings.
 ///
@@ -51,7 +36,7 @@ const CLEAR_GAIN: f64 = 1.0;
 ///
 /// # Complexity
 /// `O(edges · classes)` a sweep. Ten sweeps are typical when labels are plentiful; scarce labels
-/// take more, and up to four runs. Memory: three tables of `nodes · classes` four-byte scores.
+/// take more, and up to four runs. Memory: at most three tables of `nodes · classes` four-byte scores.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Auto;
 
@@ -65,8 +50,7 @@ impl Predictor for Auto {
         check_input(graph, known)?;
         let setting = Setting::new(graph, known);
         let job = Job::new(&setting, known, run);
-        let (walk, examples) = job.walk()?;
-        let (field, calibrator) = job.calibrated(&walk, examples)?;
+        let (field, calibrator) = job.calibrated()?;
         Ok(field.into_prediction(known, &calibrator))
     }
 }
@@ -93,8 +77,7 @@ impl Auto {
         check_input(graph, known)?;
         let setting = Setting::new(graph, known);
         let job = Job::new(&setting, known, run);
-        let (walk, examples) = job.walk()?;
-        let (_, calibrator) = job.calibrated(&walk, examples)?;
+        let (walk, calibrator) = job.calibrated().map(|(field, model)| (field.walk, model))?;
         let hidden: Vec<&[NodeId]> = folds.iter().map(Vec::as_slice).collect();
         let mut judged = Vec::new();
         for hidden in hidden.chunks(job.runs_a_batch()) {
@@ -124,128 +107,12 @@ impl Auto {
             return Err(GraphError::NoSuchNode { node, nodes }.into());
         }
         let setting = Setting::new(graph, known);
-        let (walk, _) = Job::new(&setting, known, run).walk()?;
+        let job = Job::new(&setting, known, run);
+        let walk = job.walk()?;
         let batch = Batch::new(&setting.components, known, &[&[]]);
         let steps = spread::steps_needed(graph, &batch);
         let parts = influence::contributions(&walk, &batch, node, steps, run)?;
         // Momentum leaves small ripples below zero.
         Ok(parts.into_iter().map(|part| part.max(0.0)).collect())
-    }
-}
-
-struct Job<'a> {
-    setting: &'a Setting<'a>,
-    known: &'a Labels,
-    folds: Vec<Vec<NodeId>>,
-    held_out: usize,
-    prior: Calibrator,
-    run: &'a Run<'a>,
-}
-
-impl<'a> Job<'a> {
-    fn new(setting: &'a Setting, known: &'a Labels, run: &'a Run) -> Self {
-        let mut folds = folds(known, &setting.components, run.seed);
-        if setting.graph.edge_count().saturating_mul(known.class_count()) > COSTLY_RUN {
-            folds.truncate(folds.first().map_or(0, |fold| FEWEST_HELD_OUT.div_ceil(fold.len())));
-        }
-        let held_out = folds.iter().map(Vec::len).sum();
-        Self { setting, known, folds, held_out, prior: Setting::calibrator(known, held_out), run }
-    }
-
-    /// The graph with tempered weights, and the folds' examples if tempering has run them.
-    fn walk(&self) -> Result<(Walk<'a>, Option<Vec<Examples>>), Cancelled> {
-        match LogWeights::of(self.setting.graph) {
-            Some(weights)
-                if self.held_out >= PLENTY_HELD_OUT
-                    || (self.held_out > 0 && weights.vary_widely()) =>
-            {
-                self.choose_power(weights).map(|(walk, examples)| (walk, Some(examples)))
-            }
-            weights => {
-                let weights = weights.map(|weights| weights.raised(weights.likely_power()));
-                Ok((Walk::new(self.setting.graph, weights), None))
-            }
-        }
-    }
-
-    /// The field to answer with, and the calibrator that the folds' `examples` give.
-    fn calibrated(
-        &self,
-        walk: &'a Walk,
-        examples: Option<Vec<Examples>>,
-    ) -> Result<(Field<'a>, Calibrator), Cancelled> {
-        let Self { setting, known, held_out, run, .. } = *self;
-        let (field, examples) = match examples {
-            Some(examples) => (Field::new(setting, walk, known, &[&[]], run)?, examples),
-            None => self.run_with_folds(walk)?,
-        };
-        let mut calibrator = self.prior.clone();
-        if held_out < TOO_FEW_HELD_OUT {
-            rehearsal::rehearse(setting, walk, &field, known, &mut calibrator, run)?;
-        }
-        calibrator.fit_and_cross_check(&examples);
-        calibrator.drop_if_idle(FURTHER, &examples);
-        if held_out >= TOO_FEW_HELD_OUT {
-            // The answer rests on more labels than the folds' runs had, and earns more confidence.
-            calibrator.scale(1.0 + self.folds[0].len() as f32 / known.known_count() as f32 / 3.0);
-        }
-        Ok((field, calibrator))
-    }
-
-    fn runs_a_batch(&self) -> usize {
-        let columns = (SHARED_TABLE.0 / self.known.node_count()).min(SHARED_TABLE.1);
-        (columns / self.known.class_count()).max(1)
-    }
-
-    /// The folds' examples, and a field whose first run is the one to answer with.
-    fn run_with_folds(&self, walk: &'a Walk) -> Result<(Field<'a>, Vec<Examples>), Cancelled> {
-        let mut hidden: Vec<&[NodeId]> = self.folds.iter().map(Vec::as_slice).collect();
-        // A run that hides a negligible share of the labels can give the answer too.
-        if !matches!(hidden[..], [fold] if (fold.len() - 1) * NEGLIGIBLE <= self.known.known_count())
-        {
-            hidden.insert(0, &[]);
-        }
-        self.run_batches(walk, &hidden)
-    }
-
-    /// Runs once without each set of labels in `hidden`. Returns the field of the first batch, which
-    /// runs last so that no two are in memory at once.
-    fn run_batches(
-        &self,
-        walk: &'a Walk,
-        hidden: &[&[NodeId]],
-    ) -> Result<(Field<'a>, Vec<Examples>), Cancelled> {
-        let mut batches = hidden.chunks(self.runs_a_batch());
-        let mut examples = Vec::new();
-        let mut run_batch = |hidden: &[&[NodeId]]| {
-            let field = Field::new(self.setting, walk, self.known, hidden, self.run)?;
-            for (run, fold) in hidden.iter().enumerate() {
-                examples.extend(field.examples(run, fold, self.known, &self.prior));
-            }
-            Ok(field)
-        };
-        let first = batches.next().expect("there is always a run");
-        batches.try_for_each(|hidden| run_batch(hidden).map(drop))?;
-        Ok((run_batch(first)?, examples))
-    }
-
-    /// Climbs from the likely power of the weights to the one that predicts held-out labels best.
-    fn choose_power(&self, weights: LogWeights) -> Result<(Walk<'a>, Vec<Examples>), Cancelled> {
-        let hidden: Vec<&[NodeId]> = self.folds.iter().map(Vec::as_slice).collect();
-        let walk_at = |power| Walk::new(self.setting.graph, Some(weights.raised(power)));
-        let try_power = |power| {
-            let (_, examples) = self.run_batches(&walk_at(power), &hidden)?;
-            Ok((power, self.prior.clone().fit(examples.iter()), examples))
-        };
-        let likely = weights.likely_power();
-        let mut best = try_power(likely)?;
-        for factor in [POWER_STEP, 1.0 / POWER_STEP] {
-            let other = try_power(likely * factor)?;
-            if other.1 < best.1 - CLEAR_GAIN {
-                best = other;
-                break;
-            }
-        }
-        Ok((walk_at(best.0), best.2))
     }
 }

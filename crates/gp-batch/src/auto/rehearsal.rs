@@ -9,7 +9,6 @@ use rand::seq::IndexedRandom;
 
 use super::field::{Field, Setting};
 use super::sample::sample;
-use super::walk::Walk;
 use crate::calibrate::{Calibrator, Prior};
 use crate::lanes::LANES;
 use crate::reach::Hears;
@@ -24,7 +23,6 @@ const MOST_NODES: usize = 512;
 /// Sets the calibrator's trust so that its mean confidence is the accuracy that a rehearsal suggests.
 pub(super) fn rehearse(
     setting: &Setting,
-    walk: &Walk,
     field: &Field,
     known: &Labels,
     calibrator: &mut Calibrator,
@@ -52,7 +50,8 @@ pub(super) fn rehearse(
     for (node, class) in known.known() {
         drawn.set(members[class].choose(&mut stream).copied().unwrap_or(node), Some(class));
     }
-    let second = Field::new(setting, walk, &drawn, &[&[]], run)?.evidence(0, &nodes, calibrator);
+    let second =
+        Field::new(setting, &field.walk, &drawn, &[&[]], run)?.evidence(0, &nodes, calibrator);
 
     let repeated =
         nodes.iter().zip(answers(calibrator, &second)).filter(|(node, _)| drawn[**node].is_none());

@@ -21,7 +21,9 @@ const JOB: usize = 1 << 16;
 /// The logarithm of each weight, relative to the heaviest edge of a typical node.
 pub(super) struct LogWeights<'g> {
     graph: &'g Graph,
-    logs: Vec<f32>,
+    weights: &'g [f64],
+    /// The [`parts`] of that heaviest edge.
+    unit: (i32, f32),
 }
 
 impl<'g> LogWeights<'g> {
@@ -29,55 +31,59 @@ impl<'g> LogWeights<'g> {
     pub fn of(graph: &'g Graph) -> Option<Self> {
         let weights = graph.weights().filter(|all| all.iter().any(|&weight| weight != all[0]))?;
         let heaviest = |node| weights[graph.row(node)].iter().copied().fold(0.0, f64::max);
-        let (unit_exponent, unit_mantissa) = parts(median_over_nodes(graph, heaviest));
-        let mut logs = memory::zeroed::<f32>(weights.len());
-        logs.par_chunks_mut(JOB).zip(weights.par_chunks(JOB)).for_each(|(logs, weights)| {
-            vectorized!(for (log, &weight) in logs.iter_mut().zip(weights) {
-                let (exponent, mantissa) = parts(weight);
-                *log = (exponent - unit_exponent) as f32 * std::f32::consts::LN_2
-                    + lanes::ln(mantissa / unit_mantissa);
-            });
-        });
-        Some(Self { graph, logs })
+        Some(Self { graph, weights, unit: parts(median_over_nodes(graph, heaviest)) })
+    }
+
+    /// The logarithms at one node, in the order of its neighbours.
+    pub fn at(&self, node: NodeId) -> impl Iterator<Item = f32> {
+        self.weights[self.graph.row(node)].iter().map(|&weight| log_in(self.unit, weight))
     }
 
     /// The power at which a node with `d` neighbours heeds about six. If the logarithms in its row
     /// are normal with deviation `σ`, it heeds `d · exp(−σ²)`.
     pub fn likely_power(&self) -> f32 {
         let (mut squares, mut freedom) = (0.0, 0);
-        for row in sampled_nodes(self.graph).map(|node| &self.logs[self.graph.row(node)]) {
-            let mean = mean(row);
+        for row in sampled_nodes(self.graph).map(|node| Vec::from_iter(self.at(node))) {
+            let mean = mean(&row);
             squares += row.iter().map(|&log| (f64::from(log) - mean).powi(2)).sum::<f64>();
             freedom += row.len() - 1;
         }
         let deviation = (squares / freedom.max(1) as f64).sqrt() as f32;
-        let mean_degree = self.logs.len() as f32 / self.graph.node_count() as f32;
+        let mean_degree = self.weights.len() as f32 / self.graph.node_count() as f32;
         let wanted = (mean_degree / HEEDED_NEIGHBORS).ln().max(0.0).sqrt();
         (wanted / deviation.max(1e-6)).clamp(LEAST_POWER, MOST_POWER)
     }
 
-    /// Whether the weights need no sharpening. Their spread may then be noise or the whole signal,
-    /// which only labels can tell.
-    pub fn vary_widely(&self) -> bool {
-        self.likely_power() <= 1.0
-    }
-
     /// The weights to this power, scaled so that those of a typical node have mean 1.
     pub fn raised(&self, power: f32) -> Vec<f32> {
-        let mut weights = memory::zeroed::<f32>(self.logs.len());
-        weights.par_chunks_mut(JOB).zip(self.logs.par_chunks(JOB)).for_each(|(weights, logs)| {
-            vectorized!(for (weight, &log) in weights.iter_mut().zip(logs) {
-                let size = (power * log).abs();
-                let plain = if size < PLAIN_LOG { size } else { PLAIN_LOG };
-                let squeezed = plain + SQUEEZE * lanes::ln(1.0 + (size - plain) / SQUEEZE);
-                *weight = lanes::exp(squeezed.copysign(log));
-            });
-        });
+        let (mut weights, unit) = (memory::zeroed::<f32>(self.weights.len()), self.unit);
+        weights.par_chunks_mut(JOB).zip(self.weights.par_chunks(JOB)).for_each(
+            |(weights, given)| {
+                vectorized!(for (weight, &given) in weights.iter_mut().zip(given) {
+                    *weight = raise(log_in(unit, given), power);
+                });
+            },
+        );
         let typical = median_over_nodes(self.graph, |node| mean(&weights[self.graph.row(node)]));
         let scale = typical.recip() as f32;
         weights.par_iter_mut().with_min_len(JOB).for_each(|weight| *weight *= scale);
         weights
     }
+}
+
+#[inline(always)]
+fn log_in((unit_exponent, unit_mantissa): (i32, f32), weight: f64) -> f32 {
+    let (exponent, mantissa) = parts(weight);
+    (exponent - unit_exponent) as f32 * std::f32::consts::LN_2 + lanes::ln(mantissa / unit_mantissa)
+}
+
+/// The weight of this logarithm, to a power.
+#[inline(always)]
+pub(super) fn raise(log: f32, power: f32) -> f32 {
+    let size = (power * log).abs();
+    let plain = if size < PLAIN_LOG { size } else { PLAIN_LOG };
+    let squeezed = plain + SQUEEZE * lanes::ln(1.0 + (size - plain) / SQUEEZE);
+    lanes::exp(squeezed.copysign(log))
 }
 
 /// The exponent and the mantissa of a positive number. A ratio of weights may not fit an `f64`.
