@@ -59,7 +59,7 @@ impl Committee {
     }
 
     /// `member` gives one forest's ballot for each question.
-    fn count_ballots(
+    pub(crate) fn count_ballots(
         &self,
         graph: &Graph,
         questions: &[Question],

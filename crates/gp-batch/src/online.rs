@@ -1,7 +1,7 @@
 //! The online learners as batch methods: they learn the known labels, and then predict the rest.
 
 use gp_graph::{Graph, Run};
-use gp_online::perceptron_labels;
+use gp_online::{PerceptronLabels, random_order};
 use gp_trees::shazoo_labels;
 use rayon::prelude::*;
 
@@ -59,8 +59,13 @@ impl Scorer for Gpa {
         questions: &[Question],
         run: &Run,
     ) -> Result<Vec<Scores>, PredictError> {
-        self.0.vote(graph, questions, run, |forest, known| {
-            Ok(perceptron_labels(forest, known, run.seed)?)
+        questions.iter().try_for_each(|question| question.known.check_fits(graph))?;
+        let orders = Vec::from_iter(questions.iter().map(|it| random_order(it.known, run.seed)));
+        self.0.count_ballots(graph, questions, run, |forest| {
+            let perceptron = PerceptronLabels::on(forest);
+            let ballots = (questions.iter().zip(&orders))
+                .map(|(question, order)| perceptron.find(question.known, order, question.about));
+            Ok(ballots.collect())
         })
     }
 }

@@ -24,7 +24,7 @@ pub use halving::Halving;
 pub use learner::Learner;
 #[cfg(feature = "solver")]
 pub use perceptron::GraphKernel;
-pub use perceptron::{Perceptron, TreeKernel, perceptron_labels};
+pub use perceptron::{Perceptron, PerceptronLabels, TreeKernel, perceptron_labels};
 pub use shazoo::Shazoo;
 pub use wta::Wta;
 

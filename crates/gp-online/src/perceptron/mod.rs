@@ -1,14 +1,16 @@
 //! The graph Perceptron (GPA) of Herbster, Pontil and Wainer.
 
+mod batch;
 #[cfg(feature = "solver")]
 mod solver;
 mod tree;
 
-use gp_graph::{ClassId, GraphError, Labels, NodeId, Seed};
+use gp_graph::{ClassId, NodeId};
 use gp_trees::Forest;
 
 use crate::learner::is_news;
-use crate::{Learner, OnlineError, random_order};
+use crate::{Learner, OnlineError};
+pub use batch::{PerceptronLabels, perceptron_labels};
 #[cfg(feature = "solver")]
 pub use solver::GraphKernel;
 pub use tree::TreeKernel;
@@ -90,42 +92,4 @@ impl<K: Kernel> Learner for Perceptron<K> {
 
 fn sign(inside: bool) -> f64 {
     if inside { 1.0 } else { -1.0 }
-}
-
-/// The Perceptron in batch form: one pass over the known nodes in the [`random_order`] of `seed`,
-/// then for each other node the class with the largest score among those known in its tree.
-///
-/// Time is `O(classes × (nodes + known × log² nodes))`, and memory is linear.
-///
-/// # Errors
-/// When `known` has another number of nodes than the forest.
-pub fn perceptron_labels(
-    forest: &Forest,
-    known: &Labels,
-    seed: Seed,
-) -> Result<Vec<Option<ClassId>>, GraphError> {
-    let (labelled, nodes) = (known.node_count(), forest.node_count());
-    if labelled != nodes {
-        return Err(GraphError::SizeMismatch { labelled, nodes });
-    }
-    let (kernel, order) = (TreeKernel::new(forest), random_order(known, seed));
-    let mut best = vec![(f64::NEG_INFINITY, None); nodes];
-    let sizes = known.class_sizes();
-    for class in (0..sizes.len()).map(ClassId::new).filter(|&class| sizes[class] > 0) {
-        let (mut sum, mut columns) = (kernel.zero(), Vec::new());
-        for &node in &order {
-            let sign = sign(known[node] == Some(class));
-            if kernel.score(&sum, node) * sign <= 0.0 {
-                kernel.add_column(&mut sum, node, sign);
-                columns.push((node, sign));
-            }
-        }
-        let members = order.iter().copied().filter(|&node| known[node] == Some(class));
-        for (best, score) in best.iter_mut().zip(kernel.scores_by_place(&sum, &columns, members)) {
-            if score > best.0 {
-                *best = (score, Some(class));
-            }
-        }
-    }
-    Ok(forest.nodes().map(|node| known[node].or(best[kernel.place(node)].1)).collect())
 }

@@ -4,6 +4,9 @@
 //! mean over `j`, and `ḡ` the mean of `g`. Then `L⁺(i, j) = G(i, j) - g(i) - g(j) + ḡ`. The way to the
 //! root meets `O(log n)` heavy paths, and a Fenwick tree on each adds up the shared resistances.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
 use gp_graph::{NodeId, memory};
 use gp_trees::Forest;
 
@@ -40,18 +43,21 @@ struct Step {
     mean: f64,
 }
 
-/// Columns, as pairs of a sum of signs and a sum of signed values.
+/// Columns, as pairs of a sum of signs and a sum of signed values, for `L` classes side by side.
 #[derive(Debug, Clone)]
-pub struct TreeSum {
+pub struct TreeSum<const L: usize = 1> {
     /// Fenwick trees over the depths at which the columns' ways to the root meet each heavy path.
-    paths: Vec<[f64; 2]>,
+    paths: Vec<Pair<L>>,
     /// For each tree, over `g` of the columns.
-    trees: Vec<[f64; 2]>,
+    trees: Vec<Pair<L>>,
 }
+
+type Pair<const L: usize> = [[f64; L]; 2];
 
 impl TreeKernel {
     pub(crate) fn new(forest: &Forest) -> Self {
-        let (nodes, unit) = (forest.node_count(), mean_weight(forest.edges()));
+        let (nodes, unit) =
+            (forest.node_count(), forest.weights().map_or(1.0, |_| mean_weight(forest.edges())));
         // For each node: the size of its subtree, and its largest child with that child's size.
         let mut below = memory::filled(nodes, (1u32, NONE, 0u32));
         for &node in forest.order().iter().rev() {
@@ -118,57 +124,89 @@ impl TreeKernel {
         })
     }
 
-    pub(super) fn add_column(&self, sum: &mut TreeSum, node: NodeId, sign: f64) {
-        let add = |pair: &mut [f64; 2], value| *pair = [pair[0] + sign, pair[1] + sign * value];
+    pub(super) fn node_count(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn tree_count(&self) -> usize {
+        self.means.len()
+    }
+
+    pub(super) fn tree_of(&self, node: NodeId) -> usize {
+        self.steps[self.place(node)].tree as usize
+    }
+
+    pub(super) fn no_columns<const L: usize>(&self) -> TreeSum<L> {
+        let zeros = |count| memory::filled(count, [[0.0; L]; 2]);
+        TreeSum { paths: zeros(self.steps.len()), trees: zeros(self.means.len()) }
+    }
+
+    pub(super) fn add_column<const L: usize>(
+        &self,
+        sum: &mut TreeSum<L>,
+        node: NodeId,
+        signs: [f64; L],
+    ) {
+        let pair = |value: f64| [signs, signs.map(|sign| sign * value)];
         let own = &self.steps[self.place(node)];
-        add(&mut sum.trees[own.tree as usize], own.mean);
+        add(&mut sum.trees[own.tree as usize], pair(own.mean));
         for (mut rank, step) in self.way_up(self.places[node]) {
             let path = &mut sum.paths[step.start as usize..step.end as usize];
-            while let Some(pair) = path.get_mut(rank - 1) {
-                add(pair, step.depth);
+            while let Some(total) = path.get_mut(rank - 1) {
+                add(total, pair(step.depth));
                 rank += rank & rank.wrapping_neg();
             }
         }
     }
 
-    /// A score, from the signed sum of `G` over the columns.
-    fn centred(&self, sum: &TreeSum, step: &Step, shared: f64) -> f64 {
-        let ([signs, means], mean) =
-            (sum.trees[step.tree as usize], self.means[step.tree as usize]);
-        let score = shared - means + signs * (mean - step.mean + 1.0);
-        let size = (1.0 + signs.abs()) * (1.0 + mean + step.mean) + shared.abs();
-        if score.abs() <= ROUNDING * size { 0.0 } else { score }
+    pub(super) fn scores<const L: usize>(&self, sum: &TreeSum<L>, node: NodeId) -> [f64; L] {
+        let mut shared = [0.0; L];
+        for (rank, step) in self.way_up(self.places[node]) {
+            let path = &sum.paths[step.start as usize..step.end as usize];
+            let ([signs, depths], [all, _]) = (prefix(path, rank), prefix(path, path.len()));
+            shared = from_fn(|i| shared[i] + (depths[i] + (all[i] - signs[i]) * step.depth));
+        }
+        self.centred(sum, &self.steps[self.place(node)], shared)
     }
 
-    /// Every score of the `sum` of `columns`, in linear time; −∞ in a tree without one of `members`.
-    pub(super) fn scores_by_place(
+    /// Scores, from the signed sums of `G` over the columns.
+    #[inline]
+    fn centred<const L: usize>(&self, sum: &TreeSum<L>, step: &Step, shared: [f64; L]) -> [f64; L] {
+        let ([signs, means], mean) =
+            (sum.trees[step.tree as usize], self.means[step.tree as usize]);
+        from_fn(|i| {
+            let score = shared[i] - means[i] + signs[i] * (mean - step.mean + 1.0);
+            let size = (1.0 + signs[i].abs()) * (1.0 + mean + step.mean) + shared[i].abs();
+            if score.abs() <= ROUNDING * size { 0.0 } else { score }
+        })
+    }
+
+    /// Shows `visit` each place with its tree and its scores, for the `sum` of `columns`, in linear time.
+    pub(super) fn visit_scores<const L: usize>(
         &self,
-        sum: &TreeSum,
-        columns: &[(NodeId, f64)],
-        members: impl Iterator<Item = NodeId>,
-    ) -> Vec<f64> {
-        let parent = |place: usize| match self.steps[place] {
-            Step { start, above, .. } if start as usize == place => (above as usize, 0.0),
-            _ => (place - 1, self.steps[place - 1].depth),
+        sum: &TreeSum<L>,
+        columns: &[(NodeId, [f64; L])],
+        mut visit: impl FnMut(usize, usize, [f64; L]),
+    ) {
+        // Whether a path starts is a toss-up. Above a root is one more place, which holds 0.
+        let count = self.steps.len();
+        let parent = |place: usize, step: &Step| {
+            let inner = (place.wrapping_sub(1), self.steps[place.saturating_sub(1)].depth);
+            let hanging = ((step.above as usize).min(count), 0.0);
+            select_unpredictable(step.start as usize == place, hanging, inner)
         };
-        let mut values = memory::zeroed(self.steps.len());
-        columns.iter().for_each(|&(node, sign)| values[self.place(node)] = sign);
-        for place in (0..values.len()).rev() {
-            let signs: f64 = values[place];
-            values.get_mut(parent(place).0).into_iter().for_each(|above| *above += signs);
+        let mut values = memory::filled(count + 1, [0.0; L]);
+        columns.iter().for_each(|&(node, signs)| values[self.place(node)] = signs);
+        for (place, step) in self.steps.iter().enumerate().rev() {
+            let above = parent(place, step).0;
+            values[above] = from_fn(|i| values[above][i] + values[place][i]);
         }
+        values[count] = [0.0; L];
         for (place, step) in self.steps.iter().enumerate() {
-            let (above, depth) = parent(place);
-            values[place] =
-                values.get(above).unwrap_or(&0.0) + values[place] * (step.depth - depth);
+            let (above, depth) = parent(place, step);
+            values[place] = from_fn(|i| values[above][i] + values[place][i] * (step.depth - depth));
+            visit(place, step.tree as usize, self.centred(sum, step, values[place]));
         }
-        let mut has_member = vec![false; self.means.len()];
-        members.for_each(|node| has_member[self.steps[self.place(node)].tree as usize] = true);
-        for (value, step) in values.iter_mut().zip(&self.steps) {
-            let counts = has_member[step.tree as usize];
-            *value = if counts { self.centred(sum, step, *value) } else { f64::NEG_INFINITY };
-        }
-        values
     }
 }
 
@@ -176,33 +214,34 @@ impl Kernel for TreeKernel {
     type Sum = TreeSum;
 
     fn zero(&self) -> TreeSum {
-        TreeSum { paths: memory::zeroed(self.steps.len()), trees: vec![[0.0; 2]; self.means.len()] }
+        self.no_columns()
     }
 
     fn bytes_per_sum(&self) -> usize {
-        (self.steps.len() + self.means.len()) * size_of::<[f64; 2]>()
+        (self.steps.len() + self.means.len()) * size_of::<Pair<1>>()
     }
 
     fn add(&self, node: NodeId, sums: &mut [(&mut TreeSum, f64)]) -> Result<(), OnlineError> {
-        sums.iter_mut().for_each(|(sum, sign)| self.add_column(sum, node, *sign));
+        sums.iter_mut().for_each(|(sum, sign)| self.add_column(sum, node, [*sign]));
         Ok(())
     }
 
     fn score(&self, sum: &TreeSum, node: NodeId) -> f64 {
-        let shared = self.way_up(self.places[node]).map(|(rank, step)| {
-            let path = &sum.paths[step.start as usize..step.end as usize];
-            let ([signs, depths], [all, _]) = (prefix(path, rank), prefix(path, path.len()));
-            depths + (all - signs) * step.depth
-        });
-        self.centred(sum, &self.steps[self.place(node)], shared.sum())
+        self.scores(sum, node)[0]
     }
 }
 
+#[inline]
+fn add<const L: usize>(total: &mut Pair<L>, pair: Pair<L>) {
+    *total = from_fn(|half| from_fn(|i| total[half][i] + pair[half][i]));
+}
+
 /// The total of the first `count` entries of a Fenwick tree.
-fn prefix(tree: &[[f64; 2]], mut count: usize) -> [f64; 2] {
-    let mut total = [0.0; 2];
+#[inline]
+fn prefix<const L: usize>(tree: &[Pair<L>], mut count: usize) -> Pair<L> {
+    let mut total = [[0.0; L]; 2];
     while count > 0 {
-        total = [total[0] + tree[count - 1][0], total[1] + tree[count - 1][1]];
+        add(&mut total, tree[count - 1]);
         count &= count - 1;
     }
     total
