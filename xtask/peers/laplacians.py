@@ -16,7 +16,7 @@ from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
 import inputs
-from inputs import Files
+from inputs import Files, Labels
 from processes import isolated, timed
 
 networkit.setNumberOfThreads(1)
@@ -136,9 +136,9 @@ def spread(graph: Files, known: str, steps: int, runs: int) -> tuple[Any, float]
     return timed(lambda: method(labelled, max_iter=steps), runs, PATIENCE)
 
 
-def maximum_flow(graph: Files, known: str, value: float, cap: float) -> tuple[str, float]:
-    """The faster to find `value` between classes 0 and 1. Merging each into a node is not timed."""
-    edges, given = inputs.matrix(graph).tocoo(), inputs.labels(known)
+def flows(matrix: Any, given: Labels) -> dict[str, Callable[[], Any]]:
+    """The ways to the greatest flow between classes 0 and 1, once each is merged into a node."""
+    edges = matrix.tocoo()
     source, sink = len(given), len(given) + 1
     merged = np.where(given < 0, np.arange(source), source + given)
     rows, columns = merged[edges.row], merged[edges.col]
@@ -148,13 +148,17 @@ def maximum_flow(graph: Files, known: str, value: float, cap: float) -> tuple[st
     upper = sparse.triu(network).tocoo()
     converted = igraph.Graph(sink + 1, np.column_stack((upper.row, upper.col)))
     capacities = upper.data.astype(float).tolist()
-    entrants = {
+    return {
         "SciPy": lambda: csgraph.maximum_flow(network, source, sink).flow_value,
         "igraph": lambda: converted.maxflow_value(source, sink, capacities),
     }
+
+
+def maximum_flow(graph: Files, known: str, value: float, cap: float) -> tuple[str, float]:
+    """The faster of the `flows` to find `value`."""
 
     def is_right(found: float) -> bool:
         assert found == value, f"the peer's flow is {found}, and our cut {value}"
         return True
 
-    return race(entrants, is_right, cap)
+    return race(flows(inputs.matrix(graph), inputs.labels(known)), is_right, cap)

@@ -29,6 +29,8 @@ pub fn default_method(bencher: &mut Bencher) -> Result<()> {
         default_on(bencher, large.name(), &labelled, KNOWN, target(large, 6.0, 2.0))?;
         if large == Large::Blocks {
             default_on(bencher, "blocks, 100 labels", &labelled, Training::Share(1e-4), None)?;
+            let graph = with_random_weights(&labelled.graph, 1.0, bencher.seed)?;
+            default_on(bencher, "blocks, weighted", &Labelled { graph, ..labelled }, KNOWN, None)?;
         }
     }
     Ok(())
@@ -85,6 +87,12 @@ pub fn committee(bencher: &mut Bencher) -> Result<()> {
         let what = format!("committee member, {}", large.name());
         bencher.compare(&what, ours, "NetworKit's tree", peer, target(large, 8.0, 5.0));
         bencher.compare("  on two threads", member(2)?, "one thread", ours, TWO_THREADS);
+
+        let sampler = TreeSampler::new(&graph, TreeKind::Random);
+        let runs = Vec::from_iter((0..wta.0.trees.get()).map(|tree| Run::seeded(tree.into())));
+        let draw = || Ok(sampler.sample_each(&runs).try_for_each(|forest| forest.map(drop))?);
+        let alone = timed(1, RUNS, draw)?.1 / runs.len() as f64;
+        bencher.compare("  the tree alone", alone, "NetworKit's tree", peer, None);
     }
     Ok(())
 }

@@ -68,14 +68,22 @@ impl Files {
         Ok((Self { graph, known, all, first: names.name(Default::default()).into() }, kept))
     }
 
+    /// The path of a further file that a command names in capitals.
+    pub fn beside(&self, word: &str) -> PathBuf {
+        match word {
+            "PAGE" => self.graph.with_extension("html"),
+            "ROWS" => self.graph.with_extension("npy"),
+            word => self.graph.with_extension(format!("{word}.tsv")),
+        }
+    }
+
     /// The words of a command, with the capitals filled in.
     pub fn arguments(&self, command: &str) -> Vec<String> {
         let word = |word| match word {
             "GRAPH" => self.graph.display().to_string(),
             "KNOWN" => self.known.display().to_string(),
             "ALL" => self.all.display().to_string(),
-            "PAGE" => self.graph.with_extension("html").display().to_string(),
-            "ROWS" => self.graph.with_extension("npy").display().to_string(),
+            "PAGE" | "ROWS" | "COPY" | "HALVES" => self.beside(word).display().to_string(),
             "FIRST" => self.first.clone(),
             word => word.to_owned(),
         };

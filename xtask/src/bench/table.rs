@@ -7,12 +7,14 @@
 use std::process::Stdio;
 
 use anyhow::Result;
-use gp_batch::{Auto, Committee};
+use gp_batch::{Auto, Committee, MinCut, Predictor};
 use gp_graph::generate::{Labelled, PlantedPartition};
 use gp_graph::{Graph, Labels, Run};
-use gp_io::{GraphOptions, Input, Names, read_graph};
+use gp_io::{GraphOptions, Input, Names, Output, WeightColumn};
+use gp_io::{read_graph, write_edge_list, write_labels};
 use gp_knn::{Knn, Rows};
 use gp_online::random_order;
+use gp_tasks::report::{self, Heading, Network};
 use gp_tasks::{
     Exploration, LabelSets, Method, ONLINE_METHODS, Precision, Selector, SetPrediction, Trials,
 };
@@ -29,14 +31,24 @@ const COLUMNS: usize = 64;
 const TARGET: f64 = 2.0;
 
 /// The name in `table.py`, and the command.
-const FEATURES: [(&str, &str); 17] = [
+const FEATURES: &[(&str, &str)] = &[
     ("read", "info GRAPH"),
+    ("convert", "convert GRAPH --output COPY"),
     ("auto", "predict GRAPH --labels KNOWN"),
     ("wta", "predict GRAPH --labels KNOWN --method wta"),
+    ("shazoo", "predict GRAPH --labels KNOWN --method shazoo"),
+    ("treeopt", "predict GRAPH --labels KNOWN --method treeopt"),
+    ("gpa", "predict GRAPH --labels KNOWN --method gpa"),
+    ("pred", "predict GRAPH --labels KNOWN --method pred"),
+    ("omv", "predict GRAPH --labels KNOWN --method omv"),
+    ("mincut", "predict GRAPH --labels HALVES --method mincut"),
+    ("tikhonov", "predict GRAPH --labels KNOWN --method tikhonov"),
     ("harmonic", "predict GRAPH --labels KNOWN --method harmonic"),
     ("poisson", "predict GRAPH --labels KNOWN --method poisson"),
     ("spreading", "predict GRAPH --labels KNOWN --method spreading"),
     ("multi-label", "predict GRAPH --labels KNOWN --multi-label"),
+    ("numeric", "predict GRAPH --labels KNOWN --numeric"),
+    ("report", "predict GRAPH --labels KNOWN --report PAGE"),
     ("explain", "predict GRAPH --labels KNOWN --explain FIRST"),
     ("evaluate", "evaluate GRAPH --labels ALL"),
     ("select", "select GRAPH --labels KNOWN --budget 20"),
@@ -53,6 +65,9 @@ struct Case<'a> {
     graph: &'a Graph,
     all: &'a Labels,
     known: &'a Labels,
+    /// The same nodes in two classes, which the peers' cuts are limited to.
+    halves: &'a Labels,
+    names: &'a Names,
     files: &'a Files,
     rows: &'a [f32],
 }
@@ -68,6 +83,21 @@ impl Case<'_> {
                     &GraphOptions::default(),
                     run,
                 )?;
+            }
+            "convert" => {
+                let copy = Output::create(self.files.beside("COPY"))?;
+                write_edge_list(copy, graph, self.names, WeightColumn::IfWeighted, run)?;
+            }
+            "mincut" => drop(MinCut.predict(graph, self.halves, run)?),
+            "numeric" => {
+                let numbers = known.as_slice().iter().map(|it| it.map(|it| it.index() as f64));
+                gp_tasks::predict_numbers(graph, &Vec::from_iter(numbers), run)?;
+            }
+            "report" => {
+                let classes = &Vec::from_iter((0..all.class_count()).map(|it| it.to_string()));
+                let network = Network { graph, name: &|node| self.names.name(node), classes };
+                let heading = Heading { title: "blocks", summary: &[] };
+                report::of_prediction(&heading, &network, &Auto.predict(graph, known, run)?, run)?;
             }
             "multi-label" => {
                 let sets =
@@ -117,9 +147,20 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
     for (nodes, runs) in SIZES {
         let planted = PlantedPartition { nodes, edges: 10 * nodes, ..Default::default() };
         let labelled = planted.generate(bencher.seed)?;
-        let (files, known) = Files::write(bencher, &labelled, &Names::numbered(nodes))?;
+        let names = &Names::numbered(nodes);
+        let (files, known) = Files::write(bencher, &labelled, names)?;
+        let halves = known.known().map(|(node, class)| (node.index(), class.index() % 2));
+        let halves = &Labels::from_known(nodes, halves)?;
+        let two = ["0", "1"].map(String::from);
+        write_labels(
+            Output::create(files.beside("HALVES"))?,
+            halves,
+            names,
+            &two,
+            &Run::default(),
+        )?;
         let (Labelled { graph, labels: all }, peers) = (&labelled, &mut bencher.peers);
-        let npy = files.graph.with_extension("npy");
+        let npy = files.beside("ROWS");
         peers.call::<()>("table.save_rows", json!({ "path": npy, "rows": nodes.min(30_000) }))?;
         let features = gp_io::read_features(
             &Input::from_argument(&npy),
@@ -127,7 +168,7 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
             &Run::default(),
         )?;
         let gp_io::FeatureValues::F32(rows) = &features.values else { unreachable!() };
-        let case = Case { graph, all, known: &known, files: &files, rows };
+        let case = Case { graph, all, known: &known, halves, names, files: &files, rows };
         let shared = json!([
             peers.graph(graph)?,
             peers.labels(&known)?,
@@ -137,7 +178,7 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
         ]);
 
         let mut reading = 0.0;
-        for (feature, words) in FEATURES {
+        for &(feature, words) in FEATURES {
             let arguments = json!({ "feature": feature, "case": shared, "runs": runs });
             let (python, peer, theirs): (f64, String, f64) =
                 bencher.peers.call("table.race", arguments)?;
