@@ -18,9 +18,10 @@ pub use auto::Auto;
 pub use classic::{Harmonic, MinCut, Poisson, Spreading, Tikhonov};
 pub use committee::{Committee, Wta};
 pub use error::{MAX_SCORES, PredictError};
+pub use gp_graph::Basis;
 pub use online::{Gpa, MajorityVote, Shazoo, TreeOpt};
 pub use pred::Pred;
-pub use prediction::{Basis, HeldOut, Prediction};
+pub use prediction::{HeldOut, Prediction};
 pub use predictor::{Predictor, Question, Scorer};
 pub use scores::Scores;
 

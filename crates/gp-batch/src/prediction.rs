@@ -1,34 +1,12 @@
 //! What a predictor returns.
 
-use gp_graph::{ClassId, Labels, NodeId, memory};
+use gp_graph::{Basis, ClassId, Labels, NodeId, memory};
 use rayon::prelude::*;
 
 use crate::Scores;
 use crate::calibrate::{Calibrator, Evidence};
 use crate::lanes::{self, LANES, Lane, vectorized};
 use crate::reach::{Hears, Reach};
-
-/// Where a node's label comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basis {
-    /// It was given.
-    Known,
-    /// It was predicted from the graph.
-    Graph,
-    /// No known label is connected to the node, so it has the most likely class.
-    Prior,
-}
-
-impl Basis {
-    /// `known`, `graph` or `prior`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Known => "known",
-            Self::Graph => "graph",
-            Self::Prior => "prior",
-        }
-    }
-}
 
 /// How a method did on known labels that were hidden from it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

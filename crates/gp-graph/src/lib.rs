@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod basis;
 mod builder;
 mod components;
 mod cut;
@@ -15,6 +16,7 @@ mod run;
 #[cfg(feature = "serde")]
 mod serde_forms;
 
+pub use basis::Basis;
 pub use builder::{Dropped, GraphBuilder, Repeats};
 pub use components::Components;
 pub use cut::{Cut, cut};

@@ -1,6 +1,5 @@
 //! Predictions, and the reasons for them.
 
-use gp_batch::Basis;
 use gp_graph::{ClassId, NodeId, memory};
 use gp_tasks::SetPrediction;
 use numpy::{IntoPyArray, PyReadonlyArray1};
@@ -12,15 +11,6 @@ use crate::graph::Graph;
 use crate::job::Job;
 
 type Tuple<'py> = PyResult<Bound<'py, PyTuple>>;
-
-/// The order of `BASES` in Python.
-fn code(basis: Basis) -> u8 {
-    match basis {
-        Basis::Known => 0,
-        Basis::Graph => 1,
-        Basis::Prior => 2,
-    }
-}
 
 /// The classes, confidences, bases and probabilities, and the held-out accuracy with its interval.
 #[pyfunction]
@@ -42,7 +32,7 @@ pub fn predict<'py>(
         Ok((
             memory::collect(nodes().map(|node| found.label(node).index() as i32)),
             memory::collect(nodes().map(|node| found.confidence(node))),
-            memory::collect(nodes().map(|node| code(found.basis(node)))),
+            memory::collect(nodes().map(|node| found.basis(node) as u8)),
             probabilities,
             tested.map(|tally| (tally.accuracy(), tally.interval())),
         ))
@@ -72,7 +62,7 @@ pub fn predict_sets<'py>(
         let pairs = nodes().flat_map(|node| found.labels(node).map(move |class| (node, class)));
         let classes = (0..known.class_count()).map(ClassId::new);
         let row = |node| classes.clone().map(move |class| found.probability(node, class));
-        let basis = Vec::from_iter(nodes().map(|node| code(found.basis(node))));
+        let basis = Vec::from_iter(nodes().map(|node| found.basis(node) as u8));
         Ok((Vec::from_iter(pairs), basis, Vec::from_iter(nodes().flat_map(row)), found.threshold))
     })?;
     let nodes = column(py, &pairs, |pair| pair.0.0);
@@ -91,7 +81,7 @@ pub fn predict_numbers<'py>(
 ) -> Tuple<'py> {
     let known = numbers(&known)?;
     let found = job.run(py, |run| Ok(gp_tasks::predict_numbers(&graph.0, &known, run)?))?;
-    (column(py, &found, |it| it.0), column(py, &found, |it| code(it.1))).into_pyobject(py)
+    (column(py, &found, |it| it.0), column(py, &found, |it| it.1 as u8)).into_pyobject(py)
 }
 
 /// The known nodes that count for `node`, with their classes, shares and distances.

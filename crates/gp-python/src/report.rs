@@ -60,7 +60,7 @@ impl Answers<'_> {
         Ok(move |node: NodeId| Answer {
             class: ClassId::new(classes[node] as usize),
             confidence: confidences[node],
-            basis: [Basis::Known, Basis::Graph, Basis::Prior][usize::from(bases[node])],
+            basis: Basis::ALL[usize::from(bases[node])],
         })
     }
 }

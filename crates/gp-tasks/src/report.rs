@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 
 use gp_active::Pick;
+use gp_batch::Prediction;
 use gp_graph::{Labels, Run};
-use gp_report::{Accuracy, Evaluated, Played, evaluate_page, online_page, select_page};
+use gp_report::{Accuracy, Answer, Evaluated, Played};
 pub use gp_report::{Heading, Network};
+use gp_report::{evaluate_page, online_page, predict_page, select_page};
 
 use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Outcome};
 use crate::{Spread, TaskError, Training, Trials, evaluate};
@@ -18,6 +20,27 @@ const LARGE_GRAPH: usize = 1_000_000;
 
 fn point(known: usize, accuracy: Spread) -> Accuracy {
     Accuracy { known, mean: accuracy.mean, deviation: accuracy.deviation }
+}
+
+/// The page of a prediction.
+///
+/// # Errors
+/// When a class has no name, or the job is cancelled.
+///
+/// # Panics
+/// When the prediction has fewer nodes than the network.
+pub fn of_prediction(
+    heading: &Heading,
+    network: &Network,
+    prediction: &Prediction,
+    run: &Run,
+) -> Result<String, TaskError> {
+    let answer = |node| Answer {
+        class: prediction.label(node),
+        confidence: prediction.confidence(node),
+        basis: prediction.basis(node),
+    };
+    Ok(predict_page(heading, network, &answer, run)?)
 }
 
 /// The page of some methods' evaluations. It runs them again with more and fewer labels.

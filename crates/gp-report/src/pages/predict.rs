@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gp_graph::{ClassId, NodeId, Run};
+use gp_graph::{Basis, ClassId, NodeId, Run};
 use maud::{Markup, html};
 use rayon::prelude::*;
 
@@ -28,17 +28,6 @@ pub struct Answer {
     pub confidence: f32,
     /// Where the class comes from.
     pub basis: Basis,
-}
-
-/// Where a label comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Basis {
-    /// It was given.
-    Known,
-    /// It was predicted from the graph.
-    Graph,
-    /// It is a guess, since no known label is connected to the node.
-    Prior,
 }
 
 /// The page of a prediction: the graph, class sizes, confidences, the least sure nodes, a search.

@@ -9,7 +9,7 @@ use gp_graph::{NodeId, Run};
 use gp_io::{
     NamedGraph, Names, NodeAttribute, NodeValues, Output, WeightColumn, write_graphml, write_table,
 };
-use gp_report::{Answer, predict_page};
+use gp_tasks::report::of_prediction;
 use gp_tasks::{METHODS, Method};
 
 use super::convert::label_attributes;
@@ -116,7 +116,7 @@ impl Predict {
         lines.extend(self.trees.unused_by(&[self.method]));
         context.write(|run| {
             report.write((&named, &known.classes), &lines, |heading, network| {
-                predict_page(heading, network, &|node| answer(&prediction, node), run)
+                of_prediction(heading, network, &prediction, run)
             })?;
             match output.extension().as_str() {
                 "graphml" => self.write_graph(output, &prediction, &named, &known.classes, run),
@@ -179,15 +179,6 @@ impl Predict {
 pub fn columns(classes: &[String]) -> Vec<String> {
     let usual = ["node", "label", "confidence", "basis"].map(String::from);
     usual.into_iter().chain(classes.iter().map(|class| format!("p_{class}"))).collect()
-}
-
-fn answer(prediction: &Prediction, node: NodeId) -> Answer {
-    let basis = match prediction.basis(node) {
-        Basis::Known => gp_report::Basis::Known,
-        Basis::Graph => gp_report::Basis::Graph,
-        Basis::Prior => gp_report::Basis::Prior,
-    };
-    Answer { class: prediction.label(node), confidence: prediction.confidence(node), basis }
 }
 
 pub fn coverage(bases: impl Iterator<Item = Basis>) -> String {
