@@ -50,15 +50,22 @@ impl From<ResistanceError> for PredictError {
     }
 }
 
+impl PredictError {
+    /// Checks a job against [`MAX_SCORES`].
+    ///
+    /// # Errors
+    /// When it is past that limit.
+    pub fn check_size(nodes: usize, classes: usize) -> Result<(), Self> {
+        if nodes.saturating_mul(classes) > MAX_SCORES {
+            return Err(Self::TooManyScores { nodes, classes });
+        }
+        Ok(())
+    }
+}
+
 /// What every method asks of its input.
 pub(crate) fn check_input(graph: &Graph, known: &Labels) -> Result<(), PredictError> {
     known.check_fits(graph)?;
-    let (nodes, classes) = (graph.node_count(), known.class_count());
-    if known.known().next().is_none() {
-        Err(PredictError::NoLabels)
-    } else if nodes.saturating_mul(classes) > MAX_SCORES {
-        Err(PredictError::TooManyScores { nodes, classes })
-    } else {
-        Ok(())
-    }
+    known.known().next().ok_or(PredictError::NoLabels)?;
+    PredictError::check_size(graph.node_count(), known.class_count())
 }

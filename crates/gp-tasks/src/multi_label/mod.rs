@@ -4,7 +4,7 @@ mod evaluate;
 mod sets;
 
 pub use evaluate::{SetTrial, evaluate_sets};
-use gp_batch::{Basis, MAX_SCORES, PredictError, Predictor};
+use gp_batch::{Basis, PredictError, Predictor};
 use gp_graph::{ClassId, Graph, NodeId, Run};
 use rayon::prelude::*;
 pub use sets::LabelSets;
@@ -36,9 +36,7 @@ impl SetPrediction {
         run: &Run,
     ) -> Result<Self, TaskError> {
         let (nodes, classes) = (graph.node_count(), known.class_count());
-        if nodes.saturating_mul(classes) > MAX_SCORES {
-            return Err(PredictError::TooManyScores { nodes, classes }.into());
-        }
+        PredictError::check_size(nodes, classes)?;
         let of_class = |class: usize| {
             let sides = known.against_the_rest(ClassId::new(class));
             let found = predictor.predict(graph, &sides, &run.child("class", class))?;
@@ -46,9 +44,15 @@ impl SetPrediction {
             Ok((graph.nodes().map(|node| found.probabilities(node)[1]).collect(), basis))
         };
         let at_a_time = if nodes + graph.edge_count() <= SMALL_GRAPH { 1 } else { classes };
-        let columns = (0..classes).into_par_iter().with_min_len(at_a_time).map(of_class);
-        let (probabilities, bases): (Vec<_>, Vec<_>) =
+        // Asked twice, one question could get two answers that do not fit together.
+        let is_either_or = known.is_either_or();
+        let asked = if is_either_or { 1 } else { classes };
+        let columns = (0..asked).into_par_iter().with_min_len(at_a_time).map(of_class);
+        let (mut probabilities, bases): (Vec<Vec<f32>>, Vec<_>) =
             columns.collect::<Result<Vec<_>, PredictError>>()?.into_iter().unzip();
+        if is_either_or {
+            probabilities.push(probabilities[0].iter().map(|chance| 1.0 - chance).collect());
+        }
         let basis: Vec<_> = bases.into_iter().flatten().next().ok_or(PredictError::NoLabels)?;
         Ok(Self { probabilities, basis, threshold: 0.5 })
     }
@@ -107,5 +111,17 @@ mod tests {
         let mut found = SetPrediction::new(&Auto, &graph, &all, &Run::default()).unwrap();
         found.threshold = 0.0;
         assert!(graph.nodes().all(|node| found.labels(node).eq(all.of(node))));
+    }
+
+    #[test]
+    fn mirror_images_are_equally_sure() {
+        let path = Graph::from_edges(5, (1..5).map(|node| (node - 1, node))).unwrap();
+        let [left, right] = [0, 1].map(ClassId::new);
+        let known = LabelSets::new(5, 2, vec![(NodeId(0), left), (NodeId(4), right)]).unwrap();
+        for seed in 0..4 {
+            let found = SetPrediction::new(&Auto, &path, &known, &Run::seeded(seed)).unwrap();
+            let gap = found.probability(NodeId(1), left) - found.probability(NodeId(3), right);
+            assert!(gap.abs() < 1e-4, "{gap}");
+        }
     }
 }

@@ -63,6 +63,11 @@ impl LabelSets {
         Labels::new(2, sides).expect("there are two sides")
     }
 
+    /// Whether there are two classes, and no node has both.
+    pub(super) fn is_either_or(&self) -> bool {
+        self.class_count() == 2 && self.pairs.len() == self.known_count()
+    }
+
     /// A split that keeps some of each of these keeps the rare classes too.
     pub(super) fn rarest(&self) -> &Labels {
         &self.rarest
