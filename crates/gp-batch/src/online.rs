@@ -87,14 +87,23 @@ impl Scorer for MajorityVote {
         let answer = |(index, Question { known, about }): (usize, &Question)| {
             run.report("voting", index as u64, questions.len() as u64)?;
             let mut scores = Scores::zeros(about.len(), known.class_count());
-            scores.par_rows_mut().zip(*about).for_each_init(Vec::new, |votes, (row, &node)| {
-                votes.extend(
-                    graph.edges_at(node).filter_map(|e| Some((known[e.target]?, e.weight))),
-                );
-                // In units of the node's heaviest vote, the scores fit an `f32`.
-                let unit = votes.iter().map(|vote| vote.1).fold(0.0, f64::max);
-                votes.drain(..).for_each(|(class, weight)| row[class] += (weight / unit) as f32);
-            });
+            let rows = scores.par_rows_mut().zip(*about);
+            rows.for_each_init(
+                Default::default,
+                |(votes, totals): &mut (Vec<_>, Vec<_>), (row, &node)| {
+                    votes.extend(
+                        graph.edges_at(node).filter_map(|e| Some((known[e.target]?, e.weight))),
+                    );
+                    // In units of the node's heaviest vote the totals fit an `f32`, but adding in one
+                    // would lose votes.
+                    let unit = votes.iter().map(|vote| vote.1).fold(0.0, f64::max);
+                    totals.resize(row.len(), 0.0);
+                    votes.iter().for_each(|&(class, weight)| totals[class] += weight / unit);
+                    for (class, _) in votes.drain(..) {
+                        row[class] += std::mem::take(&mut totals[class]) as f32;
+                    }
+                },
+            );
             Ok(scores)
         };
         questions.iter().enumerate().map(answer).collect()
@@ -121,5 +130,16 @@ mod tests {
             });
             assert_eq!(centre, [0, 1, 1, 1]);
         }
+    }
+
+    #[test]
+    fn a_vote_counts_beside_a_total_that_is_far_larger() {
+        // In single precision, 1 + 2⁻²⁵ is 1.
+        let light = (3..1003).map(|leaf| (0, leaf, 2f64.powi(-25)));
+        let graph = Graph::from_weighted_edges(1003, light.chain([(0, 1, 1.0), (0, 2, 1.0)]));
+        let known = Labels::from_known(1003, (1..1003).map(|leaf| (leaf, usize::from(leaf > 1))));
+        let question = Question { known: &known.unwrap(), about: &[NodeId(0)] };
+        let scores = MajorityVote.scores(&graph.unwrap(), &[question], &Run::default()).unwrap();
+        assert_eq!(scores[0].row(0), [1.0, 1.0 + 1000.0 * 2f32.powi(-25)]);
     }
 }
