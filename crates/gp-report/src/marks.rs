@@ -79,6 +79,8 @@ impl Mark {
 /// The classes that have members, largest first. The first [`MARKED_CLASSES`] have their own marks.
 pub struct Ranking {
     pub classes: Vec<ClassId>,
+    /// Whether there is a mark for every class, so that each keeps its own from page to page.
+    has_fixed_marks: bool,
 }
 
 impl Ranking {
@@ -86,7 +88,7 @@ impl Ranking {
         let mut classes = Vec::from_iter((0..sizes.len()).map(ClassId::new));
         classes.retain(|&class| sizes[class] > 0);
         classes.sort_by_key(|&class| Reverse(sizes[class]));
-        Self { classes }
+        Self { classes, has_fixed_marks: sizes.len() <= COLORS.len() * SHAPES.len() }
     }
 
     pub fn marked(&self) -> &[ClassId] {
@@ -94,6 +96,28 @@ impl Ranking {
     }
 
     pub fn mark(&self, class: ClassId) -> Mark {
-        self.marked().iter().position(|&other| other == class).map_or(Mark::PLAIN, Mark::nth)
+        match self.marked().iter().position(|&other| other == class) {
+            Some(_) if self.has_fixed_marks => Mark::nth(class.index()),
+            rank => rank.map_or(Mark::PLAIN, Mark::nth),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_keeps_its_mark_whatever_its_size() {
+        let marks =
+            |sizes: &[usize]| [0, 2].map(|at| Ranking::by_size(sizes).mark(ClassId::new(at)));
+        assert_eq!(marks(&[1, 5, 9]), marks(&[7, 0, 2]));
+    }
+
+    #[test]
+    fn the_largest_of_many_classes_have_different_marks() {
+        let ranking =
+            Ranking::by_size(&Vec::from_iter((0..71).map(|at| usize::from(at % 70 == 0))));
+        assert_ne!(ranking.mark(ClassId::new(0)), ranking.mark(ClassId::new(70)));
     }
 }
