@@ -139,9 +139,14 @@ impl Written {
             self.order.iter().all(|&node| node < nodes),
             "the order names a node without a label"
         );
+        ensure!(
+            graph.edge_count() == self.edges.len(),
+            "an edge is a loop, weighs nothing, or is listed twice"
+        );
         let shape = if self.rooted {
             let (mut parents, mut weights) = (vec![None; nodes], vec![1.0; nodes]);
             for &(child, parent, weight) in &self.edges {
+                ensure!(parents[child].is_none(), "node {child} has two parents");
                 (parents[child], weights[child]) = (Some(NodeId::new(parent)), weight);
             }
             Shape::tree(Forest::from_parents(&parents, Some(&weights))?)

@@ -14,9 +14,10 @@ mod small;
 #[cfg(test)]
 mod tests;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gp_graph::Seed;
 
 use case::{Case, Written};
@@ -49,6 +50,7 @@ pub struct CheckBounds {
 impl CheckBounds {
     pub fn run(&self) -> Result<()> {
         if let Some(text) = &self.replay {
+            panic::set_hook(Box::new(|_| {}));
             let sides = replay(text, &Learners::REAL)?;
             println!("left side {}, right side {}", sides.left, sides.right);
             ensure!(sides.holds(), "the inequality is violated");
@@ -86,5 +88,10 @@ fn replay(text: &str, learners: &Learners) -> Result<claim::Sides> {
     let mut claims = rows::SECTIONS.iter().flat_map(|section| section.claims);
     let claim = claims.find(|claim| claim.name == written.row);
     let claim = claim.with_context(|| format!("no row is called {:?}", written.row))?;
-    (claim.measure)(&written.read()?, learners)
+    let case = written.read()?;
+    // A row relies on what its own search gives it, such as a tree; an edited case may lack that.
+    panic::catch_unwind(AssertUnwindSafe(|| (claim.measure)(&case, learners))).map_err(|panic| {
+        let cause = panic.downcast_ref().map(String::as_str).or(panic.downcast_ref().copied());
+        anyhow!("the row {:?} cannot measure this case: {}", claim.name, cause.unwrap_or_default())
+    })?
 }

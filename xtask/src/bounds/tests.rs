@@ -188,3 +188,17 @@ fn rows_have_distinct_names() {
     let names = || rows::SECTIONS.iter().flat_map(|section| section.claims).map(|claim| claim.name);
     assert_eq!(names().collect::<std::collections::BTreeSet<_>>().len(), names().count());
 }
+
+#[test]
+fn an_edited_case_that_does_not_fit_its_row_is_refused() {
+    for (rooted, edges, cause) in [
+        (false, "[1,0,1]", "takes trees"),
+        (true, "[1,0,0]", "weighs nothing"),
+        (true, "[1,0,1],[1,2,1]", "two parents"),
+    ] {
+        let rest = r#""row":"wta","labels":[0,1,1],"order":[0,1],"k":0,"seed":0"#;
+        let case = format!(r#"{{"rooted":{rooted},"edges":[{edges}],{rest}}}"#);
+        let error = replay(&case, &Learners::REAL).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
