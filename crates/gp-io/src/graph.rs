@@ -61,6 +61,8 @@ impl NamedGraph {
 pub struct GraphSummary {
     /// The file's format, if there was a file.
     pub format: Option<Format>,
+    /// Lines in which the maker of a graph without a file says how it was made.
+    pub origin: Vec<String>,
     /// The separator, the header, and the lines and columns that were not used.
     pub layout: Layout,
     /// The columns of the two ends, in an edge list.

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 
 use gp_graph::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -23,9 +22,6 @@ pub fn hush_parquet_panics() {
         }
     }));
 }
-
-/// Lines for the top of the summary, from steps that print nothing themselves.
-pub static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// One bar for whatever stage is running. It shows only on a terminal.
 pub struct Bar(ProgressBar);

@@ -10,7 +10,7 @@ use clap::Args;
 use gp_graph::Run;
 use gp_io::{Output, escape_controls};
 
-use crate::console::{Bar, NOTES, say};
+use crate::console::{Bar, say};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -147,7 +147,6 @@ impl Context {
     /// Prints the summary, which comes last so that it stays on the screen.
     pub fn summarise(&self, lines: impl IntoIterator<Item = impl Display>) {
         if !self.options.quiet {
-            NOTES.lock().iter_mut().flat_map(|notes| notes.drain(..)).for_each(say);
             lines.into_iter().for_each(say);
         }
     }

@@ -6,7 +6,6 @@ use gp_graph::Run;
 use gp_io::{FeatureOptions, FeatureValues, Header, Input, NamedFeatures, NamedGraph};
 use gp_knn::{Join, Knn, Metric, Neighborhood, Rows, Search, Weighting};
 
-use crate::console::NOTES;
 use crate::options::by_name;
 use crate::summary::counted;
 
@@ -63,7 +62,7 @@ impl Neighbors {
         Ok(gp_io::read_features(input, &FeatureOptions { header, node_column, ignore }, run)?)
     }
 
-    /// The graph. The summary is told how it was made.
+    /// The graph. Its summary says how it was made.
     pub fn join(&self, features: NamedFeatures, run: &Run) -> Result<NamedGraph> {
         let listed = self.radius.map(Neighborhood::Radius).or(self.k.map(Neighborhood::Nearest));
         let knn = Knn {
@@ -92,11 +91,9 @@ impl Neighbors {
                 column + 1
             )
         });
-        if let Ok(mut notes) = NOTES.lock() {
-            notes.extend([line].into_iter().chain(dominance));
-        }
         let mut named = NamedGraph::new(fit.graph, features.names);
         named.summary.layout = features.summary.layout;
+        named.summary.origin = [line].into_iter().chain(dominance).collect();
         Ok(named)
     }
 }

@@ -44,6 +44,8 @@ impl Report {
         let Some((output, title)) = self.0 else { return Ok(()) };
         let network =
             Network { graph: &named.graph, name: &|node| named.names.name(node), classes };
+        let summary =
+            &Vec::from_iter(summary.iter().flat_map(|part| part.lines().map(String::from)));
         let page = page(&Heading { title: &title, summary }, &network).map_err(Into::into)?;
         Ok(output.write_bytes(page.as_bytes())?)
     }

@@ -33,12 +33,18 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-/// What was read from the graph file, and what was left out.
+/// What was read from the graph file, and what was left out. For features it has several lines.
 pub fn graph(named: &NamedGraph) -> String {
     let GraphSummary { format, layout, ends, weight, weighting, dropped, .. } = &named.summary;
     let (nodes, edges) = (named.graph.node_count(), named.graph.edge_count());
     let mut line = format!("Graph: {} and {}", counted(nodes, "node"), counted(edges, "edge"));
-    let Some(format) = format else { return line + ", from features." + &ignored(layout) };
+    let Some(format) = format else {
+        return format!(
+            "{}\n{line}, from features.{}",
+            named.summary.origin.join("\n"),
+            ignored(layout)
+        );
+    };
     line += &match ends {
         Some([source, target]) => format!(", from {source} and {target}"),
         None => format!(", from {format}"),

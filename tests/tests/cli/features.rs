@@ -34,7 +34,9 @@ fn a_column_in_other_units_gets_a_warning_and_a_remedy() {
     sandbox
         .write("all.csv", "id,x,y,pay,kind\na,0,0,100,1\nb,0,0,900,1\nc,1,1,101,2\nd,1,1,901,2\n");
     let command = "predict --features all.csv -k 1 --labels all.csv --label-column kind";
-    sandbox.ok(command).mentions(&["4 rows of 3 columns", "feature 3", "--standardize"]);
+    let outcome = sandbox.ok(&format!("{command} --report page.html"));
+    outcome.mentions(&["4 rows of 3 columns", "feature 3", "--standardize"]);
+    assert!(sandbox.read("page.html").contains("<li>Warning: feature 3"));
     let joined = |options| sandbox.ok(&format!("knn all.csv -k 1 --ignore kind {options}"));
     assert_eq!(joined("").column("target"), ["c", "d"]);
     assert_eq!(joined("--standardize").column("target"), ["b", "d"]);
