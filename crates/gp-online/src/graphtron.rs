@@ -7,7 +7,8 @@ use crate::votes::Votes;
 use crate::weights::mean_weight;
 use crate::{Learner, OnlineError};
 
-/// Where the votes on a node come from.
+/// Where the votes on a node come from. Only this crate implements it; for a rule of your own, use
+/// [`Similarity`].
 pub trait Neighborhood {
     /// The number of nodes.
     fn node_count(&self) -> usize;

@@ -19,12 +19,12 @@ mod wta;
 pub use committee::Committee;
 pub use error::OnlineError;
 pub use game::{Game, play, random_order};
-pub use graphtron::{Graphtron, Growing, MajorityVote, Similarity, TwoHops};
+pub use graphtron::{Graphtron, Growing, MajorityVote, Neighborhood, Similarity, TwoHops};
 pub use halving::Halving;
 pub use learner::Learner;
 #[cfg(feature = "solver")]
 pub use perceptron::GraphKernel;
-pub use perceptron::{Perceptron, PerceptronLabels, TreeKernel, perceptron_labels};
+pub use perceptron::{Kernel, Perceptron, PerceptronLabels, TreeKernel, perceptron_labels};
 pub use shazoo::Shazoo;
 pub use wta::Wta;
 

@@ -4,7 +4,8 @@ use gp_graph::{Cancelled, Graph, GraphError, NodeId};
 
 use crate::MAX_DENSE_NODES;
 
-pub(crate) type Result<T> = std::result::Result<T, ResistanceError>;
+/// What this crate's functions return.
+pub type Result<T> = std::result::Result<T, ResistanceError>;
 
 /// Why a solve or a resistance was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -15,7 +15,7 @@ mod weights;
 pub use choice::{Answer, Source, cut_within, edges_exact_or_within, edges_within, pairs_within};
 pub use cholesky::{MAX_CYCLES, MAX_FACTOR_ENTRIES};
 pub use diameter::resistance_diameter;
-pub use error::ResistanceError;
+pub use error::{ResistanceError, Result};
 pub use estimate::{
     Accuracy, Estimates, MAX_PROJECTION_VALUES, Projection, cut_by_trees, edges_by_trees,
     pair_by_walks,

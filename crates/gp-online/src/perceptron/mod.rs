@@ -15,7 +15,8 @@ pub use batch::{PerceptronLabels, perceptron_labels};
 pub use solver::GraphKernel;
 pub use tree::TreeKernel;
 
-/// The kernel `L⁺ + 11ᵀ` of each component, with the weights divided by their mean.
+/// The kernel `L⁺ + 11ᵀ` of each component, with the weights divided by their mean. A [`Perceptron`]
+/// takes only the kernels of this crate.
 pub trait Kernel {
     /// A signed sum of columns.
     type Sum: Clone;
