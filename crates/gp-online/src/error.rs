@@ -50,6 +50,11 @@ pub enum OnlineError {
         /// The length that fits the graph.
         needed: usize,
     },
+    /// The kernel of the Perceptron on a graph has an entry that no `f64` holds.
+    #[error(
+        "the weights are too far apart for the Perceptron on the whole graph; use gpa, which runs on a spanning tree, or ignore the weights"
+    )]
+    KernelOverflow,
     /// The Laplacian solver failed.
     #[cfg(feature = "solver")]
     #[error(transparent)]

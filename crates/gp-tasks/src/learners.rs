@@ -1,15 +1,11 @@
 //! The one list of online learners.
 
-use std::num::NonZeroU32;
-
-use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
+use gp_graph::{ClassId, Components, Graph, Labels, NodeId, Run};
 use gp_online::{
     Committee, Game, Graphtron, Halving, Learner, MajorityVote, OnlineError, Perceptron, Shazoo,
     Wta, adversary, bounds, play, random_order,
 };
 use gp_trees::{Forest, TreeKind, TreeSampler, nearest_labels};
-
-type Result<T> = std::result::Result<T, OnlineError>;
 
 /// The most mistakes that a learner can make on some labels, in any order.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,9 +46,10 @@ pub struct OnlineMethod {
     basis: Basis,
 }
 
-type TreeBound = fn(&Forest, &Labels) -> Result<Bound>;
-type GraphLearner = for<'g> fn(&'g Graph, &Run) -> Result<Box<dyn Learner + Send + 'g>>;
-type GraphBound = fn(&Graph, &Labels, &Run) -> Result<Option<Bound>>;
+type TreeBound = fn(&Forest, &Labels) -> Result<Bound, OnlineError>;
+type GraphLearner =
+    for<'g> fn(&'g Graph, &Run) -> Result<Box<dyn Learner + Send + 'g>, OnlineError>;
+type GraphBound = fn(&Graph, &Labels, &Run) -> Result<Option<Bound>, OnlineError>;
 
 #[derive(Debug)]
 enum Basis {
@@ -160,7 +157,7 @@ impl OnlineMethod {
         graph: &'g Graph,
         trees: &gp_batch::Committee,
         run: &Run,
-    ) -> Result<Box<dyn Learner + Send + 'g>> {
+    ) -> Result<Box<dyn Learner + Send + 'g>, OnlineError> {
         match self.basis {
             Basis::Trees(learner, _) => {
                 let mut members = on_each_tree(graph, trees, run, |tree| Ok(learner(tree)))?;
@@ -184,7 +181,7 @@ impl OnlineMethod {
         known: &Labels,
         trees: &gp_batch::Committee,
         run: &Run,
-    ) -> Result<Box<dyn Learner + Send + 'g>> {
+    ) -> Result<Box<dyn Learner + Send + 'g>, OnlineError> {
         let (mut learner, order) =
             (self.learner(graph, trees, run)?, random_order(known, run.seed));
         let mut labels = order.into_iter().filter_map(|node| Some((node, known[node]?)));
@@ -203,7 +200,7 @@ impl OnlineMethod {
         order: Option<&[NodeId]>,
         trees: &gp_batch::Committee,
         run: &Run,
-    ) -> Result<Outcome> {
+    ) -> Result<Outcome, OnlineError> {
         let mut learner = self.learner(graph, trees, run)?;
         let game = match order {
             Some(order) => play(&mut learner, labels, order, run)?,
@@ -224,7 +221,7 @@ impl OnlineMethod {
         labels: &Labels,
         trees: &gp_batch::Committee,
         run: &Run,
-    ) -> Result<Option<Bound>> {
+    ) -> Result<Option<Bound>, OnlineError> {
         labels.check_fits(graph)?;
         match self.basis {
             Basis::Trees(_, bound) => {
@@ -246,10 +243,15 @@ fn on_each_tree<T>(
     graph: &Graph,
     trees: &gp_batch::Committee,
     run: &Run,
-    work: impl Fn(&Forest) -> Result<T>,
-) -> Result<Vec<T>> {
+    work: impl Fn(&Forest) -> Result<T, OnlineError>,
+) -> Result<Vec<T>, OnlineError> {
     let sampler = TreeSampler::new(graph, trees.kind).for_lines();
-    let count = if sampler.is_deterministic() { NonZeroU32::MIN } else { trees.trees }.get();
+    // Copies of one tree would only double the bound.
+    let is_forest = || graph.edge_count() + Components::of(graph).count() == graph.node_count();
+    let count = match trees.trees.get() {
+        2.. if sampler.is_deterministic() || is_forest() => 1,
+        count => count,
+    };
     let member = |index: u32| {
         run.report("drawing trees", index.into(), count.into())?;
         let tree = sampler.sample(&run.child("member", index as usize))?;
@@ -259,7 +261,7 @@ fn on_each_tree<T>(
 }
 
 /// Any labels for the unlabelled nodes give a valid bound, and the nearest keep the cut small.
-fn filled_in(tree: &Forest, labels: &Labels) -> Result<Labels> {
+fn filled_in(tree: &Forest, labels: &Labels) -> Result<Labels, OnlineError> {
     let nearest = nearest_labels(tree, labels).expect("the labels fit the graph, and so its tree");
     let classes = nearest.into_iter().map(|class| class.or(Some(ClassId::new(0))));
     Ok(Labels::new(labels.class_count().max(1), classes.collect())?)

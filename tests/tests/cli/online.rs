@@ -131,3 +131,21 @@ fn a_stream_follows_a_path_and_skips_unknown_labels() {
         assert!(answers.ends_with("Q\n"), "{answers}");
     }
 }
+
+#[test]
+fn many_trees_on_a_forest_are_one() {
+    let sandbox = Sandbox::of("a b\nb c\nd e\n", "a x\nb x\nc y\nd y\ne y\n");
+    let table = |trees| {
+        let arguments = "online edges.tsv --labels known.tsv --method wta,shazoo,gpa";
+        sandbox.ok(&format!("{arguments} --trees {trees}")).stdout
+    };
+    assert_eq!(table(5), table(1));
+}
+
+#[test]
+fn weights_too_far_apart_for_the_graph_perceptron_have_a_way_out() {
+    let sandbox = Sandbox::of("a b 1e-200\nb c 1e200\nc d 1\n", "a x\nb x\nc y\nd y\n");
+    let command = "online edges.tsv --labels known.tsv --method";
+    sandbox.refused(&format!("{command} gpa-graph"), &["too far apart", "use gpa"]);
+    sandbox.ok(&format!("{command} gpa"));
+}

@@ -1,7 +1,7 @@
 //! The Perceptron's kernel on any graph, a column at a time from the Laplacian solver.
 
 use gp_graph::{Components, Graph, NodeId, Run};
-use gp_resistance::{Solver, System};
+use gp_resistance::{ResistanceError, Solver, System};
 
 use super::{Kernel, Perceptron};
 use crate::OnlineError;
@@ -50,7 +50,11 @@ impl Kernel for GraphKernel<'_> {
     fn add(&self, node: NodeId, sums: &mut [(&mut Self::Sum, f64)]) -> Result<(), OnlineError> {
         let mut source = vec![0.0; self.nodes];
         source[node] = self.unit;
-        let column = self.solver.solve(&source, 1, &Run::default())?.values;
+        let column = match self.solver.solve(&source, 1, &Run::default()) {
+            // The solver would advise another unit of weight, on which the kernel does not depend.
+            Err(ResistanceError::Overflow) => return Err(OnlineError::KernelOverflow),
+            solution => solution?.values,
+        };
         let component = self.components.containing(node);
         let is_beside = |&other: &NodeId| self.components.containing(other) == component;
         for (sum, sign) in sums {
