@@ -235,8 +235,8 @@ pub enum Cause {
     UnclearSides(String),
     /// A column that is not named as a weight looks like Unix times.
     #[error(
-        "{} looks like a time, not a weight; pass --unweighted to leave it out, or name its column, \
-         as in --weight 3, to use it",
+        "{} looks like a time, not a weight; pass --unweighted to leave it out, or --weights-are \
+         similarities to use it",
         shown(.0)
     )]
     TimeOrWeight(String),
@@ -253,9 +253,12 @@ pub enum Cause {
         fault: &'static str,
     },
     /// A feature is not a number that can be used.
-    #[error("{}; fill in a finite number, or leave out the row or the column", match .0.as_str() {
-        "" => "the value is missing".to_owned(),
-        cell => format!("the value {} is not a finite number", shown(cell)),
+    #[error("{}, or leave out the row or the column", match .0.as_str() {
+        "" => "the value is missing; fill in a finite number".to_owned(),
+        cell if cell.starts_with('[') => format!(
+            "{} is a list in text; give each number a column, save the table as Parquet", shown(cell)
+        ),
+        cell => format!("the value {} is not a finite number; fill in a finite number", shown(cell)),
     })]
     BadFeature(String),
     /// A file of features has no column of them.
@@ -292,15 +295,18 @@ pub enum Cause {
     #[error(
         "none of the labelled nodes is in the graph: this file has names like {}, and the graph \
          has {}; both files must spell names the same way, or --name-attribute must say where a \
-         graph file with attributes keeps them",
+         graph file with attributes keeps them{}",
         shown(.labelled),
-        .in_graph.as_deref().map_or("no nodes".into(), |name| format!("names like {}", shown(name)))
+        .in_graph.as_deref().map_or("no nodes".into(), |name| format!("names like {}", shown(name))),
+        if .attributes.is_empty() { String::new() } else { format!(": it has {}", listed(.attributes)) }
     )]
     NoNodeInCommon {
         /// A name from the label file.
         labelled: String,
         /// A name from the graph, unless it is empty.
         in_graph: Option<String>,
+        /// The graph file's attributes of nodes.
+        attributes: Box<[String]>,
     },
 }
 
@@ -334,6 +340,11 @@ impl<T: Into<Cause>> From<T> for Fault {
 }
 
 impl Fault {
+    /// For a caller that knows a better way out.
+    pub(crate) fn with_cause(self, reword: impl FnOnce(Cause) -> Cause) -> Self {
+        Self { cause: reword(self.cause), ..self }
+    }
+
     pub(crate) fn in_file(self, file: String) -> ReadError {
         ReadError { file, line: self.line, cause: self.cause }
     }

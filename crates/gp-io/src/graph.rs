@@ -77,6 +77,8 @@ pub struct GraphSummary {
     pub is_two_sided: bool,
     /// The node attribute that names the nodes, unless the format's identifiers do.
     pub name_attribute: Option<String>,
+    /// The node attributes of GML, GraphML or GEXF.
+    pub node_attributes: Vec<String>,
     /// The listed edges that did not become edges of their own.
     pub dropped: Dropped,
 }
@@ -163,6 +165,12 @@ fn read(input: &Input, request: Request) -> Result<Answer, Fault> {
         },
     };
     answer.0.summary.format = Some(format);
+    let NamedGraph { graph, summary, .. } = &answer.0;
+    if let Some(name) = summary.weight.as_ref().and_then(|column| column.name.as_ref()) {
+        let zero = (summary.dropped.zero_weights > 0).then_some(0.0);
+        let weights = graph.weights().unwrap_or(&[1.0]).iter().copied();
+        edges::check_weights(name, weights.chain(zero), request.options)?;
+    }
     Ok(answer)
 }
 

@@ -20,15 +20,20 @@ mod weights;
 mod write;
 
 pub use columns::{Column, Heading};
-pub use edges::{EdgeColumns, choose_edge_columns, read_pairs};
+pub use edges::{EdgeColumns, are_two_kinds, check_weights, choose_edge_columns, read_pairs};
 pub use error::{Cause, ReadError};
-pub use features::{FeatureOptions, FeatureSummary, FeatureValues, NamedFeatures, read_features};
+pub use features::{
+    FeatureColumns, FeatureOptions, FeatureSummary, FeatureValues, NamedFeatures,
+    choose_feature_columns, read_features,
+};
 pub use format::Format;
 pub use graph::{GraphOptions, GraphSummary, NamedGraph, read_graph, read_labelled_graph};
 pub use input::{Encoding, Input};
+pub use labels::columns::{LabelColumns, choose_label_columns};
 pub use labels::nodes::{NodeList, read_nodes, read_order};
 pub use labels::{
-    LabelOptions, LabelSummary, NamedLabels, NamedMultiLabels, read_labels, read_multi_labels,
+    LabelOptions, LabelSummary, NamedLabels, NamedMultiLabels, check_label_sets, read_labels,
+    read_multi_labels,
 };
 pub use names::Names;
 pub use table::{Header, Layout, MAX_ROW_BYTES, Separator};

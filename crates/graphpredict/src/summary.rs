@@ -126,7 +126,7 @@ fn describe_labels(
     let classes = counted(classes.len(), "class");
     let mut line =
         format!("Labels: {amount}, from {}, in {classes}: {}.", origin(summary), shown.join(", "));
-    line += &ignored(&summary.layout);
+    line += &(ignored(&summary.layout) + &predicted(summary));
     if added_nodes > 0 {
         line += &format!(" Added {} with no edge.", counted(added_nodes, "node"));
     }
@@ -136,7 +136,18 @@ fn describe_labels(
 /// What was read from a label file of numbers.
 pub fn numbers(named: &NamedLabels) -> String {
     let count = counted(named.labels.known_count(), "number");
-    format!("Labels: {count}, from {}.", origin(&named.summary))
+    format!("Labels: {count}, from {}.{}", origin(&named.summary), predicted(&named.summary))
+}
+
+fn predicted(summary: &LabelSummary) -> String {
+    let way_out = summary.node.as_ref().map_or("", |_| "; --label-column label takes them too");
+    match summary.predicted {
+        0 => String::new(),
+        count => format!(
+            " Left out {} that \"basis\" calls predicted{way_out}.",
+            counted(count, "label")
+        ),
+    }
 }
 
 fn origin(LabelSummary { node, label, .. }: &LabelSummary) -> String {

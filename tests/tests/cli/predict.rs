@@ -103,3 +103,16 @@ fn the_tree_options_take_effect() {
     sandbox.refused("predict edges.tsv --labels known.tsv --method wta --trees 0", &["--trees"]);
     sandbox.refused("predict edges.tsv --labels known.tsv --method best", &["auto", "wta"]);
 }
+
+#[test]
+fn a_prediction_fed_back_as_labels_gives_itself() {
+    let sandbox = Sandbox::of(TRIANGLES, TRIANGLE_LABELS);
+    let first = sandbox.predict("").stdout;
+    sandbox.write("first.tsv", &first);
+    sandbox.predict("--output first.graphml");
+    for source in ["edges.tsv --labels first.tsv", "first.graphml --label-attribute label"] {
+        let again = sandbox.ok(&format!("predict {source}"));
+        assert_eq!(again.stdout, first);
+        again.mentions(&["Left out 4 labels"]);
+    }
+}

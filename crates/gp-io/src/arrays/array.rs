@@ -74,6 +74,10 @@ impl<R: Read> Array<R> {
         self.size <= 2 || (self.kind, self.size) == (b'f', 4)
     }
 
+    pub fn holds_flags(&self) -> bool {
+        self.kind == b'b'
+    }
+
     pub fn floats(self) -> Result<Vec<f64>, Cause> {
         self.numbers(|integer| integer as f64, |float| float)
     }

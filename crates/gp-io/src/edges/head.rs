@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::roles::{are_two_kinds, doubtful_ends, is_length, named_weight, sure_ends};
+use super::doubts::{check_sides, check_weights};
+use super::roles::{doubtful_ends, is_length, named_weight, sure_ends};
 use super::{EdgeColumns, choose_edge_columns};
 use crate::columns::{find_column, has_given_names, plain_name};
 use crate::error::{Fault, malformed};
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
 use crate::text::shown;
-use crate::{Cause, GraphOptions, Header, Separator};
+use crate::{Cause, GraphOptions, Header, Heading, Separator};
+
+/// Above so many names in text, or weights with decimals, a whole number stands out.
+const TELLING_ROWS: usize = 10;
 
 pub(super) struct EdgeWords<'a>(pub &'a GraphOptions);
 
@@ -39,7 +43,14 @@ pub(super) fn choose(head: &mut Head, options: &GraphOptions) -> Result<EdgeColu
     let columns =
         if head.header.is_some() { by_name(head, options) } else { by_place(head, options) };
     let checked = columns.and_then(|columns| check_floats(head, columns.ends).map(|()| columns));
-    checked.map_err(|cause| head.blame(cause))
+    let could_be_features = sure_ends(&head.plain_names()).is_none()
+        && (1..head.width()).all(|column| head.is_numeric(column));
+    checked.map_err(|cause| match cause {
+        Cause::UnclearColumn { .. } if could_be_features => head.blame(malformed!(
+            "{cause}; if the rows are features and not edges, give them to knn or --features"
+        )),
+        _ => head.blame(cause),
+    })
 }
 
 fn distinct_cells(head: &Head, column: usize) -> HashSet<&str> {
@@ -66,8 +77,9 @@ fn check_floats(head: &Head, [source, target]: [usize; 2]) -> Result<(), Cause> 
 
 /// Refuses a symmetric matrix with an empty diagonal and no names on its left.
 pub(super) fn check_bare_matrix(head: &Head) -> Result<(), Fault> {
-    let has_names =
-        head.rows.first().is_some_and(|top| !top.cells.iter().any(|cell| is_number(cell)));
+    let has_names = head.rows.first().is_some_and(|top| top.cells.len() + 1 == head.rows.len())
+        && (counts_columns(&head.rows[0])
+            || !head.rows[0].cells.iter().any(|cell| is_number(cell)));
     let rows = &head.rows[usize::from(has_names)..];
     let is_row = |(at, row): (usize, &SampleRow)| {
         let mirrors =
@@ -107,7 +119,6 @@ pub(super) fn is_matrix(head: &Head) -> bool {
 fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
     let headings = head.headings(|at| head.is_numeric(at) && !(at == 0 && ascends(head)));
     let columns = choose_edge_columns(&headings, options)?;
-    let [source, target] = columns.ends;
     let names = head.plain_names();
     if options.source.is_none()
         && sure_ends(&names).or_else(|| doubtful_ends(&names)).is_none()
@@ -121,23 +132,13 @@ fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
              as edges, or pass --source and --target if it does"
         ));
     }
-    if let Some(column) =
-        columns.weight.filter(|_| options.weight.is_none() && named_weight(&names).is_none())
-    {
-        check_times(head, column)?;
+    // Only the whole column can show that it is a flag, so its name is left out here.
+    if let Some(column) = columns.weight.filter(|_| named_weight(&names).is_none()) {
+        check_weights("", numbers(head, column), options)?;
     }
-    if !options.two_sided
-        && options.source.is_none()
-        && are_two_kinds([&headings[source].name, &headings[target].name])
-    {
-        let sources = distinct_cells(head, source);
-        let mut targets = head.rows.iter().map(|row| row.cell(target));
-        // Two ranges of numbers may first meet far below the sample.
-        let are_numbers = head.is_numeric(source) && head.is_numeric(target);
-        if let Some(name) = targets.find(|name| are_numbers || sources.contains(name)) {
-            return Err(Cause::UnclearSides(name.to_owned()));
-        }
-    }
+    let cells = |at| head.rows.iter().map(|row| row.cell(at).to_owned()).collect();
+    let ends = columns.ends.map(|at| Heading::new(&headings[at].name, head.is_numeric(at)));
+    check_sides(ends.each_ref(), || Ok(columns.ends.map(cells)), options)?;
     Ok(columns)
 }
 
@@ -166,22 +167,19 @@ fn by_place(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
         if free.any(|column| head.is_numeric(column)) {
             return Err(Cause::UnclearColumn { role: "weight" });
         }
-        check_times(head, column)?;
+        check_weights("", numbers(head, column), options)?;
     }
     Ok(EdgeColumns { ends, weight })
 }
 
-/// Refuses weights that look like Unix times.
-fn check_times(head: &Head, column: usize) -> Result<(), Cause> {
-    let is_time = |row: &SampleRow| {
-        let is_recent = |seconds: u64| (800_000_000..2_000_000_000).contains(&seconds);
-        row.cell(column).parse().is_ok_and(|time| is_recent(time) || is_recent(time / 1000))
-    };
-    let is_round = |row: &SampleRow| row.cell(column).ends_with("000000");
-    if head.rows.iter().all(is_time) && !head.rows.iter().all(is_round) {
-        return Err(Cause::TimeOrWeight(head.rows[0].cell(column).to_owned()));
-    }
-    Ok(())
+/// The first values of a column, with NaN for any that is not written plainly.
+fn numbers(head: &Head, column: usize) -> impl Iterator<Item = f64> + Clone {
+    head.rows.iter().map(move |row| row.cell(column).parse().unwrap_or(f64::NAN))
+}
+
+/// Whether a row is `0,1,…`, as pandas calls columns without names.
+fn counts_columns(row: &SampleRow) -> bool {
+    row.cells.iter().zip(0usize..).all(|(cell, at)| *cell == at.to_string())
 }
 
 /// Whether the first column numbers the rows, as a saved index does.
@@ -202,6 +200,18 @@ fn starts_with_header(head: &Head) -> Result<bool, Fault> {
     let is_node = |cell: &str| below.iter().any(|row| row.cell(0) == cell || row.cell(1) == cell);
     if is_from_pandas || names_a_measure {
         return Ok(true);
+    } else if counts_columns(first) && !below.is_empty() {
+        // That is also a common first edge, so the rows below must speak against it.
+        let is_text = |end| !below.iter().any(|row| is_number(row.cell(end)));
+        let is_odd_weight = width == 3
+            && below.iter().all(|row| row.cell(2).contains(['.', ',', 'e']))
+            && (below.len() >= TELLING_ROWS || !is_node("0") && !is_node("1"));
+        return match is_text(0) && is_text(1) {
+            false if is_odd_weight || is_text(0) != is_text(1) && below.len() >= TELLING_ROWS => {
+                Err(head.blame(Cause::UnclearHeader(first.text.clone())))
+            }
+            is_header => Ok(is_header),
+        };
     } else if !(0..width).any(|column| head.has_text_above_numbers(column)) {
         let ends = [first.cell(0), first.cell(1)];
         let is_end = |cell: &str| ["source", "target"].contains(&cell.to_lowercase().as_str());

@@ -1,12 +1,16 @@
 //! Reads an edge list.
 
+mod doubts;
 mod head;
 mod pairs;
 mod roles;
 
+#[cfg(feature = "parquet")]
+pub(crate) use doubts::check_sides;
+pub use doubts::check_weights;
 use gp_graph::GraphBuilder;
 pub use pairs::read_pairs;
-pub use roles::{EdgeColumns, choose_edge_columns};
+pub use roles::{EdgeColumns, are_two_kinds, choose_edge_columns};
 pub(crate) use roles::{choose_weight, sure_ends};
 
 use crate::error::{Fault, malformed};

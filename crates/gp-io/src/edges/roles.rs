@@ -204,7 +204,7 @@ pub(crate) fn choose_weight(
 }
 
 /// Whether two ends are named like the users and the items of a table of ratings.
-pub(super) fn are_two_kinds(ends: [&str; 2]) -> bool {
+pub fn are_two_kinds(ends: [&str; 2]) -> bool {
     let is_one_of = |name: &str, words: &[&str]| {
         words
             .iter()

@@ -7,8 +7,7 @@ use std::io::Read;
 
 use gp_graph::{GraphError, MAX_NODES, NodeId, Run};
 use rayon::prelude::*;
-#[cfg(feature = "parquet")]
-pub(crate) use roles::Roles;
+pub use roles::{FeatureColumns, choose_feature_columns};
 pub(crate) use text::read_rows;
 
 use crate::arrays::{Archive, Array};
@@ -88,10 +87,11 @@ fn read(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatu
         Content::Npz(bytes) => {
             let archive = Archive::open(&bytes)?;
             let [name] = archive.names()[..] else {
-                return wrong(
-                    Format::Npz,
-                    "it has several arrays; save the features with numpy.save",
-                );
+                let remedy = match archive.names().contains(&"format") {
+                    true => "it is a sparse matrix; save its toarray() with numpy.save",
+                    false => "it has several arrays; save the features with numpy.save",
+                };
+                return wrong(Format::Npz, remedy);
             };
             of_array(archive.array(name)?, Format::Npz, options)?
         }

@@ -1,5 +1,7 @@
 //! Decides which columns are features, and which one names the rows.
 
+use std::collections::HashSet;
+
 use crate::columns::{find_column, is_index, names_of, plain_name};
 use crate::edges::sure_ends;
 use crate::error::malformed;
@@ -10,51 +12,96 @@ use crate::{Cause, FeatureOptions, Heading};
 pub(super) const IDENTIFIERS: &[&str] =
     &["node", "nodeid", "id", "nodename", "vertex", "vertexid", "name"];
 
-pub(crate) struct Roles {
+/// Beside [`NODES`], names of a first column whose distinct whole numbers name the rows.
+const SUBJECTS: &[&str] = &["sample", "patient", "subject", "participant", "customer", "paper"];
+
+/// A column with a whole number of its own in so many rows is hardly a measurement.
+pub(super) const COUNTED_ROWS: usize = 10;
+
+/// The columns of a table of features that are used, counted from 0.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FeatureColumns {
+    /// The one that names the rows, if any does.
     pub node: Option<usize>,
+    /// The features, of which there is at least one.
     pub features: Vec<usize>,
 }
 
-impl Roles {
-    pub fn choose(headings: &[Heading], options: &FeatureOptions) -> Result<Self, Cause> {
-        let written = names_of(headings);
-        let names: Vec<_> = written.iter().map(|name| plain_name(name)).collect();
-        let has_names = written.iter().any(|name| !name.is_empty());
-        // Beside `x`, `y` is a coordinate; beside `x1`, `x2`, … it is what a model predicts.
-        let has_x = names.iter().any(|name| name == "x");
-        let is_label = |name: &str| LABELS.contains(&name) || name == "y" && !has_x;
-        let mut is_free: Vec<_> = names.iter().map(|name| !is_label(name)).collect();
-        for name in &options.ignore {
-            find_column(&written, Some(name))?.inspect(|&at| is_free[at] = false);
-        }
-        let free = || (0..names.len()).filter(|&at| is_free[at]);
-        let is_text = |at: usize| !headings[at].is_numeric;
-        let is_index =
-            |at: usize| has_names && is_index(&names[at]) && (at == 0 || !names[at].is_empty());
-
-        let node = find_column(&written, options.node_column.as_deref())?
-            .or_else(|| IDENTIFIERS.iter().find_map(|word| free().find(|&at| names[at] == *word)))
-            .or_else(|| free().find(|&at| is_text(at) && NODES.contains(&names[at].as_str())))
-            .or_else(|| {
-                free().find(|&at| !is_index(at)).filter(|&at| at <= 1 && is_key(written[at]))
-            })
-            .or_else(|| free().next().filter(|&at| at == 0 && (is_index(0) || is_text(0))));
-        let is_narrow = (0..names.len()).filter(|&at| !is_index(at)).count() <= 3;
-        if options.node_column.is_none() && is_narrow && sure_ends(&names).is_some() {
-            return Err(malformed!(
-                "this is an edge list, but features are needed: one row of numbers a node"
-            ));
-        }
-        let is_feature = |&at: &usize| {
-            let is_identifier = IDENTIFIERS.contains(&names[at].as_str()) || is_key(written[at]);
-            Some(at) != node && !is_text(at) && !is_index(at) && !is_identifier
-        };
-        let features: Vec<_> = free().filter(is_feature).collect();
-        if features.is_empty() { Err(Cause::NoFeatures) } else { Ok(Self { node, features }) }
-    }
-
-    pub fn used(&self) -> Vec<usize> {
+impl FeatureColumns {
+    pub(crate) fn used(&self) -> Vec<usize> {
         self.features.iter().copied().chain(self.node).collect()
+    }
+}
+
+/// Chooses the columns of a table of features, as [`read_features`](crate::read_features) does.
+/// `integers` gives the first values of a column, if they are all whole numbers from 0.
+///
+/// # Errors
+/// When `options` names a column that is not there, the table is an edge list or has no features, or
+/// its first column could be a feature or a key.
+pub fn choose_feature_columns(
+    headings: &[Heading],
+    integers: impl Fn(usize) -> Option<Vec<u64>>,
+    options: &FeatureOptions,
+) -> Result<FeatureColumns, Cause> {
+    let written = names_of(headings);
+    let names: Vec<_> = written.iter().map(|name| plain_name(name)).collect();
+    let has_names = written.iter().any(|name| !name.is_empty());
+    // Beside `x` or `z`, `y` is a coordinate; beside `x1`, `x2`, … it is what a model predicts.
+    let has_axes =
+        names.iter().any(|name| name == "x") || names.windows(2).any(|pair| pair == ["y", "z"]);
+    let is_label = |name: &str| LABELS.contains(&name) || name == "y" && !has_axes;
+    let mut is_free: Vec<_> = names.iter().map(|name| !is_label(name)).collect();
+    for name in &options.ignore {
+        find_column(&written, Some(name))?.inspect(|&at| is_free[at] = false);
+    }
+    let free = || (0..names.len()).filter(|&at| is_free[at]);
+    let is_index =
+        |at: usize| has_names && is_index(&names[at]) && (at == 0 || !names[at].is_empty());
+    let is_distinct = |at: usize| {
+        integers(at).is_some_and(|numbers| {
+            numbers.len() >= COUNTED_ROWS
+                && HashSet::<_>::from_iter(&numbers).len() == numbers.len()
+        })
+    };
+    let first = free().find(|&at| !is_index(at)).filter(|&at| at <= 1);
+    let subject = first.filter(|&at| {
+        NODES.iter().chain(SUBJECTS).any(|&word| word == names[at]) && is_distinct(at)
+    });
+    let is_text = |at: usize| !headings[at].is_numeric || Some(at) == subject;
+
+    let node = find_column(&written, options.node_column.as_deref())?
+        .or_else(|| IDENTIFIERS.iter().find_map(|word| free().find(|&at| names[at] == *word)))
+        .or_else(|| free().find(|&at| is_text(at) && NODES.contains(&names[at].as_str())))
+        .or(subject)
+        .or_else(|| first.filter(|&at| is_key(written[at])))
+        // Each `reset_index` or saving puts a new index before the one that names the rows.
+        .or_else(|| (0..names.len()).take_while(|&at| is_free[at] && is_index(at)).last())
+        .or_else(|| free().next().filter(|&at| at == 0 && is_text(0)));
+    let is_narrow = (0..names.len()).filter(|&at| !is_index(at)).count() <= 3;
+    if options.node_column.is_none() && is_narrow && sure_ends(&names).is_some() {
+        return Err(malformed!(
+            "this is an edge list, but features are needed: one row of numbers a node"
+        ));
+    }
+    let is_feature = |&at: &usize| {
+        let is_identifier = IDENTIFIERS.contains(&names[at].as_str()) || is_key(written[at]);
+        Some(at) != node && !is_text(at) && !is_index(at) && !is_identifier
+    };
+    let features: Vec<_> = free().filter(is_feature).collect();
+    match (node, &features[..]) {
+        (_, []) => Err(Cause::NoFeatures),
+        (None, [0, others @ ..])
+            if !others.is_empty()
+                && is_distinct(0)
+                && !others.iter().any(|&at| is_distinct(at)) =>
+        {
+            Err(malformed!(
+                "the first column has a whole number of its own in each row; call it \"id\" in a \
+                 header if it names the rows, and otherwise move it behind another column"
+            ))
+        }
+        _ => Ok(FeatureColumns { node, features }),
     }
 }
 

@@ -1,14 +1,11 @@
 //! Reads features from a table, on all threads.
 
-use std::collections::HashSet;
-
 use gp_graph::{NodeId, Run, memory};
 
-use super::roles::{IDENTIFIERS, Roles};
+use super::roles::{COUNTED_ROWS, IDENTIFIERS, choose_feature_columns};
 use super::{FeatureOptions, FeatureSummary, FeatureValues, NamedFeatures};
 use crate::columns::{is_index, plain_name};
 use crate::error::{Fault, malformed};
-use crate::labels::columns::NODES;
 use crate::stream::{Stream, utf8};
 use crate::table::{Block, Head, Marks, SampleRow, Span, Table, Vocabulary, is_number};
 use crate::text::shown;
@@ -16,12 +13,6 @@ use crate::{Cause, Format, Header, Names};
 
 /// What people and programs write for a missing value, as plain names.
 const MISSING: &[&str] = &["", "na", "nan", "null", "none", "missing", "div0", "value"];
-
-/// A first column that counts up for so many rows is hardly a measurement.
-const COUNTED_ROWS: usize = 10;
-
-/// Beside [`NODES`], names of a first column whose distinct whole numbers name the rows.
-const SUBJECTS: &[&str] = &["sample", "patient", "subject", "participant", "customer", "paper"];
 
 struct FeatureWords;
 
@@ -65,32 +56,20 @@ pub(super) fn read(
 
     let counts_rows =
         head.rows.len() >= COUNTED_ROWS && counts_up(head.rows.iter().map(|row| row.cell(0)));
-    let is_key = |column| {
-        let mut seen = HashSet::new();
-        let is_new =
-            |row: &SampleRow| row.cell(column).parse().is_ok_and(|key: u64| seen.insert(key));
-        head.rows.len() >= COUNTED_ROWS && head.rows.iter().all(is_new)
-    };
-    let first = plain_name(head.names()[0]);
-    let names_subjects = NODES.iter().chain(SUBJECTS).any(|&word| word == first) && is_key(0);
     // R calls an unnamed index `X`.
-    let is_named = is_word2vec
-        || names_subjects
-        || counts_rows && ["X", "row", "idx", "#", "...1"].contains(&head.names()[0]);
+    let is_named =
+        is_word2vec || counts_rows && ["X", "row", "idx", "#", "...1"].contains(&head.names()[0]);
     let mut headings = head.headings(|at| holds_numbers(head, at) && !(at == 0 && is_named));
     headings.truncate(head.header.as_ref().or(head.rows.first()).map_or(0, |row| row.cells.len()));
-    let roles = Roles::choose(&headings, options).map_err(|cause| head.blame(cause))?;
-    if counts_rows && head.header.is_none() && roles.features[0] == 0 && headings.len() > 1 {
+    // A bare count of the rows has a message of its own.
+    let may_be_index = counts_rows && head.header.is_none() && headings.len() > 1;
+    let integers = |at| {
+        head.rows.iter().map(|row| row.cell(at).parse().ok().filter(|_| !may_be_index)).collect()
+    };
+    let roles = choose_feature_columns(&headings, integers, options);
+    let roles = roles.map_err(|cause| head.blame(cause))?;
+    if may_be_index && roles.features[0] == 0 {
         return Err(head.blame(Cause::UnclearIndex));
-    } else if let (None, [0, others @ ..]) = (roles.node, &roles.features[..])
-        && !others.is_empty()
-        && is_key(0)
-        && !others.iter().any(|&column| is_key(column))
-    {
-        return Err(head.blame(malformed!(
-            "the first column has a whole number of its own in each row; call it \"id\" in a header \
-             if it names the rows, and otherwise move it behind another column"
-        )));
     }
     let (mut layout, node) = (head.layout(&roles.used()), roles.node.map(|at| head.column(at)));
     layout.ignored.retain(|column| column.index < headings.len());
@@ -201,8 +180,8 @@ fn is_text(cell: &str) -> bool {
     !is_number(cell) && flag(cell.as_bytes()).is_none() && !MISSING.contains(&&*plain_name(cell))
 }
 
-/// Whether a column is meant to hold numbers. One with gaps, or with `1,234.5` or `5%`, is, so that
-/// it gets a message and is not left out. A first column that is mostly text names the rows.
+/// Whether a column is meant to hold numbers. One with gaps, or with `1,234.5`, `5%` or `[1, 2]`,
+/// is, so that it gets a message and is not left out. A first column of mostly text names the rows.
 fn holds_numbers(head: &Head, column: usize) -> bool {
     let is_figure = |cell: &str| {
         cell.contains(|c: char| c.is_ascii_digit())
@@ -210,7 +189,12 @@ fn holds_numbers(head: &Head, column: usize) -> bool {
                 .chars()
                 .all(|c| c.is_ascii_digit() || c.is_whitespace() || ",.'’%$€£−".contains(c))
     };
-    let is_word = |cell: &str| is_text(cell) && !is_figure(cell.trim_start_matches('-'));
+    let is_list = |cell: &str| {
+        let first = cell.strip_prefix('[').and_then(|items| items.split([',', ']']).next());
+        first.and_then(|first| first.split_whitespace().next()).is_some_and(is_number)
+    };
+    let is_word =
+        |cell: &str| is_text(cell) && !is_figure(cell.trim_start_matches('-')) && !is_list(cell);
     let mut cells = head.rows.iter().map(|row| row.cell(column));
     match column {
         0 => 2 * cells.filter(|cell| is_word(cell)).count() <= head.rows.len(),

@@ -101,8 +101,9 @@ impl<'a> Document<'a> {
         let key = self.node_keys.intern(checked_key(name)?);
         if key == self.node_attributes.len() {
             let Request { options, label_attribute, .. } = self.request;
-            let wanted =
-                [Some("name"), Some("label"), options.name_attribute.as_deref(), label_attribute];
+            let [name_attribute, basis] =
+                [options.name_attribute.as_deref(), label_attribute.and(Some("basis"))];
+            let wanted = [Some("name"), Some("label"), name_attribute, label_attribute, basis];
             let is_wanted =
                 |wanted: &str| wanted == alias || plain_name(wanted) == plain_name(name);
             let values = wanted.into_iter().flatten().any(is_wanted).then(NodeTexts::default);
@@ -201,8 +202,14 @@ impl<'a> Document<'a> {
         };
         let (names, name_attribute) = named.unzip();
         summary.name_attribute = name_attribute;
+        summary.node_attributes = self.node_keys.iter().map(String::from).collect();
         let names = names.unwrap_or(Names::of_texts(self.ids));
 
+        // A prediction is written as `label`, and again as `class`.
+        let is_prediction =
+            label_key.is_some_and(|key| ["label", "class"].contains(&self.node_keys.get(key)));
+        let bases = self.node_keys.find(b"basis").filter(|_| is_prediction);
+        let bases = bases.and_then(|key| self.node_attributes[key].values.take());
         let mut labels = NodeTexts::default();
         if let Some(NodeAttribute { values, default, .. }) =
             label_key.map(|key| self.node_attributes.swap_remove(key))
@@ -218,13 +225,19 @@ impl<'a> Document<'a> {
                 .into());
             }
             (0..names.len()).try_for_each(|node| labels.set(node, &default))?;
+            labels.drop_predicted(&bases.unwrap_or_default());
         }
         Ok((NamedGraph { graph, names, summary }, labels))
     }
 
-    /// Whether the ids are `n0`, `n1`, …, which programs make up.
+    /// Whether a program made up the ids: igraph's are `n0`, `n1`, …, and Cytoscape's come with `SUID`.
     pub fn has_made_up_ids(&self) -> bool {
-        self.ids.iter().zip(0usize..).all(|(id, at)| id.strip_prefix('n') == Some(&at.to_string()))
+        self.node_keys.find(b"SUID").is_some()
+            || self
+                .ids
+                .iter()
+                .zip(0usize..)
+                .all(|(id, at)| id.strip_prefix('n') == Some(&at.to_string()))
     }
 
     fn find(&self, wanted: &str) -> Result<usize, Cause> {

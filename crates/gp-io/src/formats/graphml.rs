@@ -47,7 +47,7 @@ pub(crate) fn read(stream: Stream, request: Request) -> Result<Answer, Fault> {
     let mut reader =
         GraphMl { document, key_ids: Texts::default(), keys: Vec::new(), has_graph: false };
     walk(stream, request.run, &mut reader)?;
-    // igraph numbers its nodes, and keeps their names in an attribute.
+    // igraph and Cytoscape number their nodes, and keep the names in an attribute.
     let name_attributes: &[&str] = if reader.document.has_made_up_ids() { &["name"] } else { &[] };
     reader.document.finish(name_attributes)
 }

@@ -1,6 +1,7 @@
 //! The values of one node attribute.
 
 use crate::error::malformed;
+use crate::labels::is_predicted;
 use crate::names::Texts;
 use crate::{Cause, MAX_ROW_BYTES, Names};
 
@@ -12,6 +13,8 @@ pub(crate) struct NodeTexts {
     of: Vec<u32>,
     /// The first node that was given two texts, and the second of them.
     pub conflict: Option<(usize, String)>,
+    /// How many texts were taken out as predictions.
+    pub predicted: usize,
 }
 
 impl NodeTexts {
@@ -34,6 +37,15 @@ impl NodeTexts {
 
     pub fn get(&self, node: usize) -> Option<&str> {
         Some(self.texts.get(self.of.get(node)?.checked_sub(1)? as usize))
+    }
+
+    /// Takes out the texts of the nodes whose entry in `bases` says that they were predicted.
+    pub fn drop_predicted(&mut self, bases: &Self) {
+        for (node, text) in self.of.iter_mut().enumerate() {
+            if bases.get(node).is_some_and(|basis| is_predicted(basis.as_bytes())) {
+                self.predicted += usize::from(std::mem::take(text) > 0);
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use gp_graph::{Graph, GraphBuilder, NodeId};
+use rayon::prelude::*;
 
 use super::NodeTexts;
 use super::matrix::Shape;
@@ -106,7 +107,8 @@ impl<'a> Sparse<'a> {
         let [rows, columns] = self.array("shape")?.counts()?[..] else { return Err(damaged()) };
         let weighting = Weighting::of_plain(options, true)?;
         let shape = Shape::new([rows as u64, columns as u64], 0, weighting, options)?;
-        let data_shape = self.array("data")?.shape;
+        let (are_flags, data_shape) =
+            self.array("data").map(|data| (data.holds_flags(), data.shape))?;
         let (data, places) = rayon::join(
             || self.array("data")?.floats(),
             || match layout.as_str() {
@@ -119,15 +121,21 @@ impl<'a> Sparse<'a> {
         let (data, places) = (data?, places?);
         run.report("reading", 1, 2)?;
 
-        let mut edges = GraphBuilder::default();
-        let mut add = |row: usize, column: usize, number| {
-            shape.add(&mut edges, [row as u64, column as u64], number)
-        };
+        let mut entries = Vec::new();
+        let mut add = |row: usize, column: usize, number| entries.push(([row, column], number));
         match (layout.as_str(), &data_shape[..]) {
             ("csr" | "csc", &[count]) if count == places.len() => {
                 let is_by_row = layout == "csr";
                 let offsets = self.offsets(if is_by_row { rows } else { columns }, count)?;
-                if weighting.keeps(&data) && !shape.is_two_sided {
+                // No early exit, so that the check becomes vector instructions.
+                let has_no_repeats = |ends: &[usize]| {
+                    let row = &places[ends[0]..ends[1]];
+                    row.iter().zip(row.iter().skip(1)).fold(true, |all, (a, b)| all & (a < b))
+                };
+                if weighting.keeps(&data)
+                    && !shape.is_two_sided
+                    && offsets.windows(2).all(has_no_repeats)
+                {
                     return shape.name(Graph::from_csr(
                         offsets,
                         places,
@@ -142,21 +150,20 @@ impl<'a> Sparse<'a> {
                             add(major, minor, data[at])
                         } else {
                             add(minor, major, data[at])
-                        }?;
+                        }
                     }
                 }
             }
             ("coo", &[count]) if 2 * count == places.len() => {
-                (0..count).try_for_each(|at| {
-                    add(places[at].index(), places[count + at].index(), data[at])
-                })?;
+                (0..count)
+                    .for_each(|at| add(places[at].index(), places[count + at].index(), data[at]));
             }
             ("bsr", &[count, height @ (1..), width @ (1..)]) if count == places.len() => {
                 for (band, ends) in self.offsets(rows / height, count)?.windows(2).enumerate() {
                     for at in ends[0] * height * width..ends[1] * height * width {
                         let column = places[at / (height * width)].index() * width + at % width;
                         if data[at] != 0.0 {
-                            add(band * height + at / width % height, column, data[at])?;
+                            add(band * height + at / width % height, column, data[at]);
                         }
                     }
                 }
@@ -171,13 +178,15 @@ impl<'a> Sparse<'a> {
                     let row = ((at % len) as i64).saturating_sub(diagonals[at / len]);
                     // A diagonal is stored at full length, with padding outside the matrix.
                     if (0..rows as i64).contains(&row) && at % len < columns {
-                        add(row as usize, at % len, number)?;
+                        add(row as usize, at % len, number);
                     }
                 }
             }
             _ => return Err(damaged()),
         }
-        shape.finish(edges, data.len(), options)
+        let count = data.len();
+        drop((data, places));
+        shape.finish(added_up(entries, are_flags, &shape)?, count, options)
     }
 
     /// Where each of `rows` starts among so many `entries`.
@@ -186,6 +195,22 @@ impl<'a> Sparse<'a> {
         let fits = offsets.len() == rows + 1 && offsets[0] == 0 && offsets[rows] == entries;
         if fits && offsets.is_sorted() { Ok(offsets) } else { Err(damaged()) }
     }
+}
+
+/// The edges of `entries`. As in SciPy, those at one place add up, and flags stay flags.
+fn added_up(
+    mut entries: Vec<([usize; 2], f64)>,
+    are_flags: bool,
+    shape: &Shape,
+) -> Result<GraphBuilder, Cause> {
+    entries.par_sort_by_key(|entry| entry.0);
+    let mut edges = GraphBuilder::default();
+    for same in entries.chunk_by(|a, b| a.0 == b.0) {
+        let sum: f64 = same.iter().map(|entry| entry.1).sum();
+        let place = same[0].0.map(|at| at as u64);
+        shape.add(&mut edges, place, if are_flags { sum.min(1.0) } else { sum })?;
+    }
+    Ok(edges)
 }
 
 fn damaged() -> Cause {

@@ -40,12 +40,22 @@ pub(super) fn places(names: &[String], words: &[&str]) -> Vec<usize> {
     words.iter().copied().flat_map(called).collect()
 }
 
-/// The columns of the node and of the label.
+/// The columns of a table of labels that are used, counted from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LabelColumns {
+    /// That of the node.
+    pub node: usize,
+    /// That of the label.
+    pub label: usize,
+    /// That in which the output of a prediction says which of its labels were known.
+    pub basis: Option<usize>,
+}
+
 pub(super) fn choose(
     head: &mut Head,
     options: &LabelOptions,
     graph: &Names,
-) -> Result<[usize; 2], Fault> {
+) -> Result<LabelColumns, Fault> {
     if head.header.is_none()
         && options.header == Header::Auto
         && starts_with_header(head, options, graph)?
@@ -60,13 +70,26 @@ pub(super) fn choose(
     {
         return Err(Cause::NodeLikeComment(comment.clone()).into());
     }
-    let names = head.plain_names();
-    let unclear = |role| head.blame(Cause::UnclearColumn { role });
-    let find = |option: &Option<String>| {
-        find_column(&head.names(), option.as_deref()).map_err(|cause| head.blame(cause))
-    };
+    let in_graph = |at| head.rows.iter().filter(|row| graph.node(row.cell(at)).is_some()).count();
+    choose_label_columns(&head.names(), in_graph, options).map_err(|cause| head.blame(cause))
+}
+
+/// Chooses the columns of a table of labels by their `names`, which may be empty. `in_graph` counts
+/// the nodes of the graph among the first values of a column.
+///
+/// # Errors
+/// When `options` names a column that is not there, or several columns could play one role.
+pub fn choose_label_columns(
+    names: &[&str],
+    in_graph: impl Fn(usize) -> usize,
+    options: &LabelOptions,
+) -> Result<LabelColumns, Cause> {
+    let find = |option: &Option<String>| find_column(names, option.as_deref());
     let (given_node, given_label) = (find(&options.node_column)?, find(&options.label_column)?);
-    let has_index = head.header.is_some() && names.len() > 2 && is_index(&names[0]);
+    let has_names = names.iter().any(|name| !name.is_empty());
+    let names: Vec<_> = names.iter().map(|name| plain_name(name)).collect();
+    let has_index = has_names && names.len() > 2 && is_index(&names[0]);
+    let unclear = |role| Cause::UnclearColumn { role };
     let choices = |given: Option<usize>, words, taken: Option<usize>| {
         let mut choices = given.map_or_else(|| places(&names, words), |at| vec![at]);
         choices.retain(|&at| Some(at) != taken);
@@ -79,25 +102,29 @@ pub(super) fn choose(
         // An index may well hold the nodes.
         nodes.extend(has_index.then_some(0));
     }
-    let in_graph = |&at: &usize| {
-        Reverse(head.rows.iter().filter(|row| graph.node(row.cell(at)).is_some()).count())
-    };
     let node = match &nodes[..] {
         [0, 1] if names.len() == 2 && places(&names, NODES).is_empty() => 0,
         [first, ..] if names[*first] == "node" => *first,
-        _ => nodes.iter().copied().min_by_key(in_graph).ok_or_else(|| unclear("node"))?,
+        _ => nodes
+            .iter()
+            .copied()
+            .min_by_key(|&at| Reverse(in_graph(at)))
+            .ok_or_else(|| unclear("node"))?,
     };
     let others: Vec<_> = (usize::from(has_index)..names.len()).filter(|&at| at != node).collect();
-    match (&labels[..], &others[..]) {
-        (&[label], _) | ([], &[label]) => Ok([node, label]),
+    let label = match (&labels[..], &others[..]) {
+        (&[label], _) | ([], &[label]) => label,
         // Beside `Id`, Gephi's `Label` is a caption, so only `node` and `label` settle it.
         (&[label, next, ..], _)
             if names[node] == "node" && names[label] == "label" && names[next] != "label" =>
         {
-            Ok([node, label])
+            label
         }
-        _ => Err(unclear("label")),
-    }
+        _ => return Err(unclear("label")),
+    };
+    let is_prediction = given_label.is_none() && names[label] == "label";
+    let basis = others.into_iter().find(|&at| is_prediction && names[at] == "basis");
+    Ok(LabelColumns { node, label, basis })
 }
 
 /// Whether a first row of unknown names is a header. The graph's names help to tell.

@@ -3,7 +3,7 @@
 pub(crate) mod columns;
 pub(crate) mod nodes;
 
-use gp_graph::{ClassId, Labels, NodeId};
+use gp_graph::{Basis, ClassId, Labels, NodeId};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Fault, malformed};
@@ -11,7 +11,7 @@ use crate::formats::NodeTexts;
 use crate::names::{Texts, checked};
 use crate::table::{Marks, Row, Table};
 use crate::text::shown;
-use crate::{Cause, Column, Header, Input, Layout, NamedGraph, Names, ReadError};
+use crate::{Cause, Column, Header, Input, LabelColumns, Layout, NamedGraph, Names, ReadError};
 
 /// How to read a label file. A column is given by its name, or by its number from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct LabelOptions {
     pub unknown: Option<String>,
     /// The column of the nodes.
     pub node_column: Option<String>,
-    /// The column of the labels.
+    /// The column of the labels. Naming it also takes the rows that a column `basis` calls predicted.
     pub label_column: Option<String>,
 }
 
@@ -69,6 +69,13 @@ pub struct LabelSummary {
     pub node: Option<Column>,
     /// The column or the attribute of the labels.
     pub label: Column,
+    /// How many labels were left out because their `basis` says that they were predicted.
+    pub predicted: usize,
+}
+
+/// Whether a cell under `basis` says that the label beside it was predicted.
+pub(crate) fn is_predicted(basis: &[u8]) -> bool {
+    [Basis::Graph, Basis::Prior].iter().any(|predicted| predicted.name().as_bytes() == basis)
 }
 
 impl NamedLabels {
@@ -116,7 +123,7 @@ pub fn read_labels(
 ///
 /// # Errors
 /// When the file cannot be read, is malformed or ambiguous, or labels only nodes that are not in
-/// the graph. The graph is then unchanged.
+/// the graph, which is then unchanged; and as for [`check_label_sets`].
 pub fn read_multi_labels(
     input: &Input,
     options: &LabelOptions,
@@ -127,13 +134,39 @@ pub fn read_multi_labels(
         pairs.push((node, class));
         class
     };
-    let (classes, added_nodes, summary) =
-        read(input, options, graph, assign).map_err(|fault| fault.in_file(input.name()))?;
+    let in_file = |fault: Fault| fault.in_file(input.name());
+    let read = read(input, options, graph, assign).map_err(|fault| {
+        fault.with_cause(|cause| match cause {
+            Cause::UnclearColumn { role: "label" } => malformed!(
+                "cannot tell which column holds the label; give each label of a node a row of its \
+                 own, not a column, or name one column with --label-column"
+            ),
+            other => other,
+        })
+    });
+    let (classes, added_nodes, summary) = read.map_err(in_file)?;
     let (classes, new_ids) = sorted(&classes);
     pairs.iter_mut().for_each(|(_, class)| *class = new_ids[*class]);
     pairs.sort_unstable();
     pairs.dedup();
+    if pairs.windows(2).all(|two| two[0].0 != two[1].0) {
+        check_label_sets(&classes).map_err(|cause| in_file(cause.into()))?;
+    }
     Ok(NamedMultiLabels { pairs, classes, added_nodes, summary })
+}
+
+/// Checks the `classes` of a table that may give a node several labels, but gives none more than one.
+///
+/// # Errors
+/// When a class looks like a list, as `a;b` does.
+pub fn check_label_sets(classes: &[String]) -> Result<(), Cause> {
+    classes.iter().find(|class| class.contains([';', ',', '|'])).map_or(Ok(()), |class| {
+        Err(malformed!(
+            "no node has two labels, and {} looks like a list of them; give each label a row of its \
+             own, or leave out --multi-label",
+            shown(class)
+        ))
+    })
 }
 
 /// The labels in an attribute of a graph's `nodes`.
@@ -149,8 +182,8 @@ pub(crate) fn of_attribute(
         Some(ClassId::new(classes.intern(label.as_bytes())))
     });
     let (labels, classes) = in_order(of.collect(), &classes)?;
-    let summary =
-        LabelSummary { layout: Layout::default(), node: None, label: Column::new(0, name) };
+    let (label, predicted) = (Column::new(0, name), texts.predicted);
+    let summary = LabelSummary { layout: Layout::default(), node: None, label, predicted };
     Ok(NamedLabels { labels, classes, added_nodes: 0, summary })
 }
 
@@ -177,25 +210,39 @@ fn read(
     named: &mut NamedGraph,
     mut assign: impl FnMut(NodeId, ClassId) -> ClassId,
 ) -> Result<(Texts, usize, LabelSummary), Fault> {
-    let mut table = Table::open(input, options.header, &columns::LabelWords(options))?;
-    let used = columns::choose(&mut table.head, options, &named.names)?;
-    let [node, label] = used.map(|column| table.head.column(column));
+    let table = Table::open(input, options.header, &columns::LabelWords(options));
+    let mut table = table.map_err(|fault| {
+        fault.with_cause(|cause| match cause {
+            Cause::OneColumn(row) => malformed!(
+                "{} is one cell, but two columns are needed; put each node before its label, with a \
+                 tab or a comma, or save a bare list of labels with numpy.save",
+                shown(&row)
+            ),
+            other => other,
+        })
+    })?;
+    let LabelColumns { node, label, basis } =
+        columns::choose(&mut table.head, options, &named.names)?;
+    let used = Vec::from_iter([node, label].into_iter().chain(basis));
+    let [node, label] = [node, label].map(|column| table.head.column(column));
     let (layout, width) = (table.head.layout(&used), table.head.width());
     let mut found = Found {
         graph: &named.names,
         options,
         columns: [&node, &label],
+        basis,
+        predicted: 0,
         lowest: None,
         added: Texts::default(),
         classes: Texts::default(),
     };
     table.each_row(|row| row.check_width(width).and_then(|()| found.add(row, &mut assign)))?;
-    found.check_overlap()?;
+    found.check_overlap(&named.summary.node_attributes)?;
 
-    let Found { added, classes, .. } = found;
+    let Found { added, classes, predicted, .. } = found;
     named.graph.add_isolated_nodes(added.len())?;
     added.iter().try_for_each(|name| named.names.push(name))?;
-    Ok((classes, added.len(), LabelSummary { layout, node: Some(node), label }))
+    Ok((classes, added.len(), LabelSummary { layout, node: Some(node), label, predicted }))
 }
 
 /// What `find` has for `text`, or for the same letters with their accents composed or apart. Systems
@@ -212,6 +259,8 @@ struct Found<'a> {
     graph: &'a Names,
     options: &'a LabelOptions,
     columns: [&'a Column; 2],
+    basis: Option<usize>,
+    predicted: usize,
     /// The first node that has a label.
     lowest: Option<usize>,
     added: Texts,
@@ -240,7 +289,9 @@ impl Found<'_> {
                 self.graph.len() + self.added.intern(checked(name.as_bytes())?)
             }
         };
-        if !self.options.is_unknown(label) {
+        if self.basis.is_some_and(|column| is_predicted(row.cell(column))) {
+            self.predicted += 1;
+        } else if !self.options.is_unknown(label) {
             self.lowest = Some(self.lowest.map_or(node, |lowest| lowest.min(node)));
             let seen = in_any_form(label, |label| self.classes.find(label.as_bytes()));
             let class = ClassId::new(seen.unwrap_or_else(|| self.classes.intern(label.as_bytes())));
@@ -271,11 +322,12 @@ impl Found<'_> {
         })
     }
 
-    fn check_overlap(&self) -> Result<(), Cause> {
+    fn check_overlap(&self, attributes: &[String]) -> Result<(), Cause> {
         match self.lowest.and_then(|node| node.checked_sub(self.graph.len())) {
             Some(added) => Err(Cause::NoNodeInCommon {
                 labelled: self.added.get(added).to_owned(),
                 in_graph: (!self.graph.is_empty()).then(|| self.graph.name(NodeId(0)).into()),
+                attributes: attributes.into(),
             }),
             None => Ok(()),
         }

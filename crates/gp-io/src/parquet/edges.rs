@@ -4,6 +4,7 @@ use gp_graph::GraphBuilder;
 
 use super::{Frame, Values};
 use crate::columns::{names_of, unused};
+use crate::edges::check_sides;
 use crate::error::Fault;
 use crate::graph::{Request, SIDES};
 use crate::names::{Mentions, Numbering, checked};
@@ -15,6 +16,9 @@ pub(crate) fn read_edges(frame: Frame, request: Request) -> Result<NamedGraph, F
     let columns = choose_edge_columns(&headings, options)?;
     let used = Vec::from_iter(columns.ends.into_iter().chain(columns.weight));
     used.iter().try_for_each(|&column| frame.check_plain(column))?;
+    let [source, target] = columns.ends;
+    let first = || Ok([frame.sample(source)?, frame.sample(target)?]);
+    check_sides([&headings[source], &headings[target]], first, options)?;
     let weighting = Weighting::of_plain(options, columns.weight.is_some())?;
     let sides = if options.two_sided { SIDES } else { [""; 2] };
 

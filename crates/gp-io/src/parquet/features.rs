@@ -3,14 +3,13 @@
 use gp_graph::Run;
 use rayon::prelude::*;
 
-use super::{Batch, Frame, Kind, Values};
+use super::{Batch, Field, Frame, Kind, Values};
 use crate::columns::{names_of, unused};
 use crate::error::malformed;
-use crate::features::Roles;
 use crate::text::shown;
 use crate::{
     Cause, Column, FeatureOptions, FeatureSummary, FeatureValues, Format, Layout, NamedFeatures,
-    Names,
+    Names, choose_feature_columns,
 };
 
 /// So many rows stay in the cache while every column adds to them.
@@ -22,7 +21,14 @@ pub(crate) fn read_features(
     run: &Run,
 ) -> Result<NamedFeatures, Cause> {
     let headings = frame.headings(true);
-    let roles = Roles::choose(&headings, options)?;
+    // A damaged column is met again when it is read.
+    let integers = |at: usize| match frame.fields[at] {
+        Field { kind: Kind::Integer, is_list: false, .. } => {
+            frame.sample(at).ok()?.iter().map(|cell| cell.parse().ok()).collect()
+        }
+        _ => None,
+    };
+    let roles = choose_feature_columns(&headings, integers, options)?;
     roles.node.map_or(Ok(()), |column| frame.check_plain(column))?;
     let used = roles.used();
     let is_single = |&at: &usize| matches!(frame.fields[at].kind, Kind::Single | Kind::Flag);

@@ -1,4 +1,7 @@
-//! Two things in the footer that the library does not look at.
+//! What is in the footer, and the library does not look at.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 
 use crate::Cause;
 use crate::error::malformed;
@@ -82,5 +85,55 @@ impl<'a> PandasIndex<'a> {
             |key: &str| self.0.split_once(&format!("\"{key}\": "))?.1.split([',', '}']).next();
         let name = value("name")?.strip_prefix('"').map_or("", |name| name.trim_end_matches('"'));
         Some((name, [value("start")?.parse().ok()?, value("step")?.parse().ok()?]))
+    }
+}
+
+/// The schema that Arrow's writers add, as a FlatBuffer. Only it tells durations from integers.
+pub(super) struct ArrowSchema(Vec<u8>);
+
+impl ArrowSchema {
+    pub fn of(metadata: Option<&str>) -> Self {
+        Self(metadata.and_then(|text| BASE64_STANDARD.decode(text).ok()).unwrap_or_default())
+    }
+
+    /// The names of the columns that hold durations.
+    pub fn durations(&self) -> Option<Vec<&[u8]>> {
+        // The places of fields in Arrow's `Message`, `Schema` and `Field`, and a code of its `Type`.
+        const HEADER: usize = 2;
+        const FIELDS: usize = 1;
+        const NAME: usize = 0;
+        const TYPE: usize = 2;
+        const DURATION: u8 = 18;
+        // A marker and a length stand before the message.
+        let schema = self.follow(self.field(self.follow(8)?, HEADER)?)?;
+        let (list, mut names) = (self.follow(self.field(schema, FIELDS)?)?, Vec::new());
+        for entry in 1..=self.word(list)? {
+            let column = self.follow(list + 4 * entry)?;
+            if *self.0.get(self.field(column, TYPE)?)? == DURATION {
+                let name = self.follow(self.field(column, NAME)?)?;
+                names.push(self.0.get(name + 4..)?.get(..self.word(name)?)?);
+            }
+        }
+        Some(names)
+    }
+
+    fn bytes<const N: usize>(&self, at: usize) -> Option<[u8; N]> {
+        self.0.get(at..)?.first_chunk().copied()
+    }
+
+    fn word(&self, at: usize) -> Option<usize> {
+        Some(u32::from_le_bytes(self.bytes(at)?) as usize)
+    }
+
+    fn follow(&self, at: usize) -> Option<usize> {
+        at.checked_add(self.word(at)?)
+    }
+
+    /// Where a table keeps a field, which its list of offsets tells.
+    fn field(&self, table: usize, field: usize) -> Option<usize> {
+        let short = |at| self.bytes(at).map(|bytes| usize::from(u16::from_le_bytes(bytes)));
+        let offsets = table.checked_sub_signed(i32::from_le_bytes(self.bytes(table)?) as isize)?;
+        let entry = Some(4 + 2 * field).filter(|&entry| Some(entry) < short(offsets))?;
+        short(offsets + entry).filter(|&offset| offset > 0).map(|offset| table + offset)
     }
 }

@@ -20,6 +20,7 @@ use values::{Batch, Kind, Values};
 pub(crate) use write::write_edges;
 
 use crate::error::malformed;
+use crate::table::SAMPLE_LINES;
 use crate::text::shown;
 use crate::{Cause, Cells, Heading};
 
@@ -54,16 +55,23 @@ impl Frame {
         footer::check_nesting(&store.footer().unwrap_or_default())?;
         let reader = guarded(|| SerializedFileReader::new(store))?;
         let about = reader.metadata().file_metadata();
-        let pandas =
-            about.key_value_metadata().into_iter().flatten().find(|pair| pair.key == "pandas");
-        let index = footer::PandasIndex::of(pandas.and_then(|pair| pair.value.as_deref()));
+        let metadata =
+            |key| about.key_value_metadata()?.iter().find(|pair| pair.key == key)?.value.as_deref();
+        let index = footer::PandasIndex::of(metadata("pandas"));
+        let schema = footer::ArrowSchema::of(metadata("ARROW:schema"));
+        let durations = schema.durations().unwrap_or_default();
         let fields = about.schema_descr().columns().iter().enumerate().map(|(at, column)| {
             let is_list = column.max_rep_level() > 0;
             let parts = column.path().parts();
             let name = if is_list { parts[0].clone() } else { parts.join(".") };
             let is_index = index.has(&name);
             let name = if name.starts_with("__index_level_") { String::new() } else { name };
-            Field { name, kind: Kind::of(column), is_list, is_index, place: Place::Column(at) }
+            let kind = if durations.contains(&name.as_bytes()) {
+                Kind::Duration
+            } else {
+                Kind::of(column)
+            };
+            Field { name, kind, is_list, is_index, place: Place::Column(at) }
         });
         let mut fields: Vec<_> = fields.collect();
         if let Some((name, range)) = index.range()
@@ -78,11 +86,12 @@ impl Frame {
         Ok(Self { reader, fields })
     }
 
-    fn headings(&self, lists_are_numeric: bool) -> Vec<Heading> {
+    /// Lists, flags and durations are numbers as features, but not as weights.
+    fn headings(&self, are_features: bool) -> Vec<Heading> {
         let heading = |field: &Field| {
             let is_number = matches!(field.kind, Kind::Integer | Kind::Single | Kind::Double);
-            let is_numeric = match lists_are_numeric {
-                true => is_number || field.kind == Kind::Flag,
+            let is_numeric = match are_features {
+                true => is_number || matches!(field.kind, Kind::Flag | Kind::Duration),
                 false => is_number && !field.is_list,
             };
             Heading::new(&field.name, is_numeric && !field.is_index)
@@ -132,6 +141,19 @@ impl Frame {
         Ok(())
     }
 
+    /// The first values of a plain column as text, without its gaps.
+    fn sample(&self, column: usize) -> Result<Vec<String>, Cause> {
+        if self.reader.num_row_groups() == 0 {
+            return Ok(Vec::new());
+        }
+        let group = guarded(|| self.reader.get_row_group(0))?;
+        let rows = SAMPLE_LINES.min(group.metadata().num_rows().max(0) as usize);
+        let mut batch = guarded(|| Batch::open(&self.fields[column], &*group))?;
+        guarded(|| batch.advance(0, rows))?;
+        let text = |at| batch.values.text(at, &mut String::new()).map(String::from);
+        (0..(0..rows).filter(|&row| batch.is_filled(row)).count()).map(text).collect()
+    }
+
     /// Its plain columns as a table with tabs.
     pub fn to_text(&self) -> Result<Vec<u8>, Cause> {
         let columns: Vec<_> =
@@ -178,8 +200,11 @@ fn guarded<T>(call: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Cause
     let outcome = catch_unwind(AssertUnwindSafe(call));
     let outcome = outcome.unwrap_or_else(|_| Err(damaged()));
     outcome.map_err(|error| {
-        malformed!(
-            "{error}; the file must be whole, and compressed with snappy, zstd, gzip or not at all"
-        )
+        match error.to_string().split_once("Disabled feature at compile time: ") {
+            Some((_, codec)) => malformed!(
+                "it is compressed with {codec}, which cannot be read; save it with snappy, zstd or gzip"
+            ),
+            None => malformed!("{error}; copy the file again, or save it anew"),
+        }
     })
 }

@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Single,
     Double,
     Text,
+    /// A count of some unit of time.
+    Duration,
     /// Times, lists of lists, and the like.
     Other,
 }

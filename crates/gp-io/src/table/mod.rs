@@ -16,6 +16,8 @@ pub(crate) use blocks::Blocks;
 pub(crate) use head::{Head, Vocabulary};
 pub(crate) use numbers::{Marks, is_number};
 pub(crate) use rows::{Block, PADDING, Row, Span};
+#[cfg(feature = "parquet")]
+pub(crate) use sample::SAMPLE_LINES;
 pub(crate) use sample::SampleRow;
 
 use crate::arrays::{Archive, Array};

@@ -5,7 +5,7 @@ use crate::error::Fault;
 use crate::stream::{count_lines, lines};
 
 /// How many lines decide what a table's columns mean.
-const SAMPLE_LINES: usize = 1000;
+pub(crate) const SAMPLE_LINES: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub(crate) struct SampleRow {

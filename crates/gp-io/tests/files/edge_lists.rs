@@ -204,3 +204,46 @@ fn float_names_and_bare_matrices_are_refused() {
     assert_refused("a,b,c\n0,1,0\n1,0,2\n0,2,0", &["adjacency matrix"]);
     assert_refused(",x,y,z\na,0,1,0\nb,1,0,2", &["matrix"]);
 }
+
+#[test]
+fn a_column_of_0_and_1_under_an_unknown_name_may_be_a_flag() {
+    let signs = "source,target,sign\na,b,1\nb,c,0";
+    assert_refused(signs, &["\"sign\"", "--unweighted"]);
+    assert_refused(format!("source,target,sign\n{}b,c,0", "a,b,1\n".repeat(2000)), &["flag"]);
+    let weights_are = Some(WeightsAre::Similarities);
+    assert_eq!(
+        edges(&try_read(signs, GraphOptions { weights_are, ..Default::default() }).unwrap()),
+        "a-b:1"
+    );
+    for header in ["", "from,to,weight\n", "from,to,value\n", "0,1,2\n"] {
+        assert_reads(&format!("{header}a,b,1\nb,c,0"), "a-b:1");
+    }
+    assert_reads(&format!("from,to,calls\n{}c,d,2", "b,c,0\n".repeat(2000)), "c-d:2");
+}
+
+#[test]
+fn attributes_are_doubted_as_columns_are() {
+    assert_refused("a b {'sign': 1}\nb c {'sign': 0}", &["flag"]);
+    assert_refused("a b {'seen': 1600000123.5}", &["looks like a time"]);
+}
+
+#[test]
+fn the_numbered_header_of_pandas_is_told_from_an_edge_where_the_rows_show_it() {
+    assert_reads("0,1\na,b\nb,c", "a-b:1 b-c:1");
+    assert_reads("0,1,2\na,b,3", "a-b:3");
+    assert_refused("0,1,2\n5,6,0.5\n6,7,1.0", &["\"0,1,2\"", "--header"]);
+    assert_refused(format!("0,1,2\n{}", "1,2,0.5\n".repeat(10)), &["--header"]);
+    assert_refused(format!("0,1\n{}", "1,tea\n".repeat(10)), &["--header"]);
+    assert_refused("0,1,2\n0.0,1.0,0.0\n1.0,0.0,2.0\n0.0,2.0,0.0", &["adjacency matrix"]);
+
+    assert_reads("0,1", "0-1:1");
+    assert_reads("0,1\n2,3", "0-1:1 2-3:1");
+    assert_reads("0,1\n1,a", "0-1:1 1-a:1");
+    assert_reads("0,1,2\n1,2,0.5", "0-1:2 1-2:0.5");
+    assert_reads("0,1,2\n5,6,3", "0-1:2 5-6:3");
+}
+
+#[test]
+fn features_in_the_place_of_edges_are_pointed_to_their_command() {
+    assert_refused("gene,a,b,c\n7,0.1,0.2,0.3", &["which column", "--features"]);
+}

@@ -1,7 +1,7 @@
 use gp_graph::{NodeId, Run};
 use gp_io::{FeatureOptions, FeatureValues, Input, NamedFeatures, ReadError, read_features};
 
-use crate::samples::{npy, npy_of};
+use crate::samples::{npy, npy_of, npz, sparse_matrices};
 use crate::{assert_mentions, on_threads};
 
 fn with(options: &FeatureOptions, bytes: impl AsRef<[u8]>) -> Result<NamedFeatures, ReadError> {
@@ -37,6 +37,8 @@ fn every_way_to_save_named_rows_gives_the_same() {
         "word,f1,f2,y\na,1.5,-2,0\nb,False,True,1",
         "\"x\" \"y\"\n\"a\" 1.5 -2\n\"b\" 0 1",
         "# id x y\na 1.5 -2\nb 0 1",
+        ",index,x,y\n0,a,1.5,-2\n1,b,0,1",
+        "id,y,z\na,1.5,-2\nb,0,1",
         "2 2\na 1.5 -2\nb 0 1",
     ] {
         assert_eq!(rows(text), "a:[1.5, -2.0] b:[0.0, 1.0]", "{text:?}");
@@ -62,6 +64,8 @@ fn a_bad_cell_is_named() {
     for cell in ["", "NA", "nan", "inf", "5%", "high"] {
         assert_refused(format!("id,x,y\na,1,2\nb,{cell},3"), &["line 3", "column \"x\"", cell]);
     }
+    assert_refused("id,x,vector\na,1,\"[0.1, 0.2]\"", &["\"vector\"", "Parquet"]);
+    assert_refused(npz(&sparse_matrices()[0]), &["sparse", "toarray"]);
     assert_refused("#N/A,1,2\n3,4,5", &["#N/A"]);
     assert_refused("id,x\na,1\nb,2\nTotal,3", &["Total", "adds up"]);
     assert_refused("NA,1,2\n3,4,5", &["line 1", "column 1"]);
@@ -105,6 +109,8 @@ fn many_blocks_keep_their_order() {
 fn keys_and_edges_are_not_features() {
     let keyed: String = (1..=12).map(|row| format!("{},0.5\n", row * 37 % 101)).collect();
     assert!(rows(format!("patient,x\n{keyed}")).starts_with("37:[0.5] 74:[0.5]"));
+    let indexed: String = keyed.lines().zip(0..).map(|(row, at)| format!("{at},{row}\n")).collect();
+    assert!(rows(format!(",patient,x\n{indexed}")).starts_with("37:[0.5] 74:[0.5]"));
     assert_refused(format!("donor,x\n{keyed}"), &["first column", "\"id\""]);
     assert_refused(&keyed, &["first column"]);
     assert_refused("source,target\n0,1\n1,2", &["edge list"]);

@@ -3,7 +3,7 @@ use gp_io::{
     GraphOptions, Input, LabelOptions, MAX_ROW_BYTES, NamedGraph, read_graph, read_labelled_graph,
 };
 
-use crate::samples::{GRAPHS, converted, npy, npz, sparse_matrices};
+use crate::samples::{GRAPHS, converted, npy, npy_of, npz, sparse_matrices};
 use crate::{
     assert_mentions, assert_reads, assert_refused, edges, names, on_threads, read, try_read,
 };
@@ -207,4 +207,22 @@ fn long_texts_give_the_same_graph_and_the_right_line() {
         assert!(read(format!("{text}{end}")).graph == ring, "{start}");
         assert_refused(format!("{text}\""), &[&format!("line {}:", text.lines().count() + 1)]);
     }
+}
+
+#[test]
+fn repeated_entries_of_a_sparse_matrix_add_up_as_in_scipy() {
+    let matrix = |layout: &str, data, places: [(&str, &[u8]); 2]| {
+        let counts = |(name, values): (_, &[u8])| {
+            (name, npy_of("|u1", &format!("{},", values.len()), values))
+        };
+        let mut arrays = places.map(counts).to_vec();
+        arrays.extend([("format", npy_of("|S3", "", layout.as_bytes())), ("data", data)]);
+        arrays.push(counts(("shape", &[2, 2])));
+        edges(&read(npz(&arrays)))
+    };
+    let data = || npy("3,", &[1.0, 2.5, 2.0]);
+    let coordinates = [("row", &[0, 1, 0][..]), ("col", &[1, 0, 1])];
+    assert_eq!(matrix("coo", data(), coordinates), "0-1:3");
+    assert_eq!(matrix("coo", npy_of("|b1", "3,", &[1; 3]), coordinates), "0-1:1");
+    assert_eq!(matrix("csr", data(), [("indptr", &[0, 2, 3]), ("indices", &[1, 1, 0])]), "0-1:3.5");
 }

@@ -35,7 +35,7 @@ fn every_way_to_save_labels_gives_the_same() {
         "person,label\na,x\nb,y",
         "party,node\nx,a\ny,b",
         "id,name,group\n7,a,x\n8,b,y",
-        "node,label,confidence,basis\na,x,1,known\nb,y,0.5,graph",
+        "node,label,confidence,basis\na,x,1,known\nb,y,1,\nc,y,0.5,graph",
         "node,label\na,x\nnode,label\nb,y",
     ] {
         assert_eq!(labels(text).unwrap(), "a=x b=y", "{text:?}");
@@ -151,4 +151,37 @@ fn accents_match_whether_composed_or_apart() {
     let known = read_labels(&input, &LabelOptions::default(), &mut named).unwrap();
     assert_eq!((known.labels.known_count(), known.added_nodes), (2, 0));
     assert_eq!(known.classes, ["caf\u{e9}"]);
+}
+
+#[test]
+fn predicted_labels_are_not_known_unless_their_column_is_named() {
+    let predicted = "node,label,basis\na,x,known\nb,x,graph\nc,y,prior";
+    assert_eq!(labels(predicted).unwrap(), "a=x");
+    let options = LabelOptions { label_column: Some("label".into()), ..LabelOptions::default() };
+    assert_eq!(with(&options, predicted).unwrap(), "a=x b=x c=y");
+}
+
+#[test]
+fn labels_in_other_layouts_are_told_the_right_one() {
+    assert_mentions(&labels("2\n1\n1").unwrap_err(), &["each node before its label"]);
+    let sets = |text| {
+        read_multi_labels(&Input::memory("known", text), &LabelOptions::default(), &mut graph())
+    };
+    assert_mentions(&sets("node,label\na,x;y\nb,y").unwrap_err(), &["\"x;y\"", "row of its own"]);
+    assert_mentions(&sets("node,x,y\na,1,0\nb,0,1").unwrap_err(), &["row of its own"]);
+    assert_eq!(sets("node,label\na,x;y\na,z").unwrap().classes, ["x;y", "z"]);
+}
+
+#[test]
+fn names_in_an_attribute_are_used_or_pointed_to() {
+    let graphml = |key| {
+        read(format!(
+            "<graphml><key id='{key}' for='node'/><key id='name' for='node'/><graph>\
+             <node id='71'><data key='name'>a</data></node></graph></graphml>"
+        ))
+    };
+    assert_eq!(names(&graphml("SUID")), ["a"]);
+    let input = Input::memory("known", "node,label\na,x");
+    let error = read_labels(&input, &LabelOptions::default(), &mut graphml("age")).unwrap_err();
+    assert_mentions(&error, &["--name-attribute", "\"age\", \"name\""]);
 }
