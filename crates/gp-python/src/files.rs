@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gp_graph::{NodeId, Run};
 use gp_io::{
-    FeatureOptions, FeatureValues, GraphOptions, Header, Heading, Input, LabelOptions, NamedGraph,
-    Names, Output, WeightColumn, WeightsAre,
+    EdgeColumns, FeatureOptions, FeatureValues, GraphOptions, Header, Heading, Input, LabelOptions,
+    NamedGraph, Names, Output, WeightColumn, WeightsAre,
 };
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -140,14 +140,51 @@ pub fn write_graph(
     })
 }
 
-/// Among columns that each have a name and may be numeric, the two ends and the weight.
+fn headings(columns: &[(String, bool)]) -> Vec<Heading> {
+    columns.iter().map(|(name, is_numeric)| Heading::new(name, *is_numeric)).collect()
+}
+
+/// Among columns that each have a name and may be numeric: the two ends, whether they are named like
+/// two kinds of thing, and the weight.
 #[pyfunction]
 pub fn edge_columns(
     columns: Vec<(String, bool)>,
     reading: Reading,
-) -> PyResult<([usize; 2], Option<usize>)> {
-    let headings =
-        Vec::from_iter(columns.iter().map(|(name, numeric)| Heading::new(name, *numeric)));
-    let chosen = gp_io::choose_edge_columns(&headings, &reading.options()?).map_err(exception)?;
-    Ok((chosen.ends, chosen.weight))
+) -> PyResult<([usize; 2], bool, Option<usize>)> {
+    let chosen = gp_io::choose_edge_columns(&headings(&columns), &reading.options()?);
+    let EdgeColumns { ends, weight } = chosen.map_err(exception)?;
+    Ok((ends, gp_io::are_two_kinds(ends.map(|end| &*columns[end].0)), weight))
+}
+
+/// Among such columns, the one that names the rows, and the features. `integers` has the first values
+/// of those that hold whole numbers from 0.
+#[pyfunction]
+pub fn feature_columns(
+    columns: Vec<(String, bool)>,
+    integers: Vec<Option<PyReadonlyArray1<u64>>>,
+) -> PyResult<(Option<usize>, Vec<usize>)> {
+    let integers = |at: usize| Some(integers[at].as_ref()?.as_array().to_vec());
+    let chosen = gp_io::choose_feature_columns(&headings(&columns), integers, &Default::default());
+    chosen.map(|chosen| (chosen.node, chosen.features)).map_err(exception)
+}
+
+/// The columns of the node, the label and the basis, if they are clear. Each has a name, and so many
+/// nodes of the graph among its first values.
+#[pyfunction]
+pub fn label_columns(columns: Vec<(String, usize)>) -> Option<(usize, usize, Option<usize>)> {
+    let names = Vec::from_iter(columns.iter().map(|column| &*column.0));
+    let chosen =
+        gp_io::choose_label_columns(&names, |at| columns[at].1, &Default::default()).ok()?;
+    Some((chosen.node, chosen.label, chosen.basis))
+}
+
+#[pyfunction]
+pub fn check_weights(name: &str, numbers: PyReadonlyArray1<f64>, reading: Reading) -> PyResult<()> {
+    let numbers = numbers.as_slice()?.iter().copied();
+    gp_io::check_weights(name, numbers, &reading.options()?).map_err(exception)
+}
+
+#[pyfunction]
+pub fn check_label_sets(classes: Vec<String>) -> PyResult<()> {
+    gp_io::check_label_sets(&classes).map_err(exception)
 }

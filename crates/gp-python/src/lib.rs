@@ -20,6 +20,7 @@ mod _core {
     use crate::{
         evaluate::{evaluate, evaluate_budgets, evaluate_sets},
         explore::{crawl, explore},
+        files::{check_label_sets, check_weights, feature_columns, label_columns},
         files::{edge_columns, read_features, read_graph, read_labels, write_graph},
         graph::{Graph, from_adjacency, from_edges, from_matrix},
         knn::{knn, knn_query},

@@ -181,3 +181,9 @@ def test_repeated_entries_add_up_as_in_scipy_and_the_matrix_stays():
 def test_refusals(graph, options, error, words):
     with pytest.raises(error, match=words):
         gp.Graph(graph, **options)
+
+
+def test_a_compression_that_cannot_be_read_is_named(tmp_path):
+    TABLE.to_parquet(tmp_path / "edges.parquet", compression="lz4")
+    with pytest.raises(ValueError, match="compressed with lz4"):
+        gp.Graph(tmp_path / "edges.parquet")

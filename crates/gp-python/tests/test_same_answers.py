@@ -91,3 +91,76 @@ def test_knn(command, tmp_path):
     theirs = command("knn rows.npy -k 4 --metric cosine")
     assert_same(gp.knn(rows, 4, metric="cosine").edges(), theirs)
     assert_same(gp.knn(tmp_path / "rows.npy", 4, metric="cosine").edges(), theirs)
+
+
+ENDS = {"source": [*"abc"], "target": [*"bcd"]}
+WRITERS = {
+    "csv": lambda table, path: table.to_csv(path, index=False),
+    "pandas.parquet": lambda table, path: table.to_parquet(path),
+    "polars.parquet": lambda table, path: polars.from_pandas(table).write_parquet(path),
+}
+
+
+@pytest.fixture(params=WRITERS)
+def forms(request, tmp_path):
+    """Gives a table, and the path of a file that holds it."""
+
+    def both(table):
+        WRITERS[request.param](table, path := tmp_path / f"table.{request.param}")
+        return table, path
+
+    return both
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({**ENDS, "sign": [1, 0, 1]}, "flag"),
+        ({**ENDS, "seen": [1_600_000_123, 1_600_000_124, 1_600_000_125]}, "a time"),
+        ({"actor": [1, 1, 2], "film": [1, 2, 3]}, "source="),
+    ],
+)
+def test_edges_in_doubt(forms, columns, words):
+    for form in forms(pandas.DataFrame(columns)):
+        with pytest.raises(ValueError, match=words):
+            gp.Graph(form)
+
+
+def test_a_duration_is_no_weight(forms):
+    gaps = pandas.to_timedelta([1, 2, 3], "s")
+    for form in forms(pandas.DataFrame({**ENDS, "gap": gaps, "calls": [4, 5, 6]})):
+        assert gp.Graph(form).edges()["weight"].tolist() == [4, 5, 6]
+
+
+@pytest.mark.parametrize("key", ["patient", "sample_id", "index"])
+def test_a_key_names_the_rows_of_features(forms, key):
+    rows, names = np.random.default_rng(3).normal(size=12), np.arange(12) * 37 % 101
+    expected = gp.knn(pandas.DataFrame({"width": rows}, names), 2).edges().to_pandas()
+    for form in forms(pandas.DataFrame({key: names, "width": rows})):
+        assert_same(gp.knn(form, 2).edges(), expected)
+
+
+def test_a_column_of_lists_holds_features(tmp_path):
+    table = pandas.DataFrame({"id": [*"abc"], "vector": [[0.0, 1.0], [0.0, 2.0], [5.0, 5.0]]})
+    table.to_parquet(tmp_path / "rows.parquet")
+    assert_same(gp.knn(table, 1).edges(), gp.knn(tmp_path / "rows.parquet", 1).edges().to_pandas())
+
+
+def test_a_prediction_fed_back_as_labels_gives_itself(forms):
+    edges = pandas.DataFrame(ENDS)
+    first = gp.predict(edges, {"a": "x", "d": "y"}).to_pandas()
+    for form in *forms(first), first.set_index("node"):
+        assert gp.predict(edges, form).to_pandas().equals(first)
+
+
+def test_a_list_in_text_is_no_class_of_a_multi_label_job(forms):
+    for form in forms(pandas.DataFrame({"node": [*"ad"], "label": ["x;y", "y"]})):
+        with pytest.raises(ValueError, match="looks like a list"):
+            gp.predict(pandas.DataFrame(ENDS), form, multi_label=True)
+
+
+def test_repeated_entries_of_a_saved_matrix(tmp_path):
+    matrix = sparse.coo_array(([1.0, 2.5, 2.0], ([0, 1, 0], [1, 0, 1])))
+    sparse.save_npz(tmp_path / "matrix.npz", matrix)
+    for form in matrix, tmp_path / "matrix.npz":
+        assert gp.Graph(form).edges()["weight"].tolist() == [3]

@@ -1,5 +1,6 @@
 """What only Python offers: callbacks, learners, and living with the interpreter."""
 
+import copy
 import doctest
 import multiprocessing
 import re
@@ -152,3 +153,8 @@ def test_one_budget():
 def test_a_crawl_takes_no_unknown_for_a_class():
     with pytest.raises(ValueError, match="node 1"):
         gp.explore(networkx.path_graph(2).neighbors, [0, -1], 0, unknown=-1)
+
+
+def test_a_learner_says_why_it_cannot_be_pickled():
+    with pytest.raises(TypeError, match="reveal the same labels"):
+        copy.deepcopy(gp.Learner(CLUB))

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Job, array_of, job, library_of, whole
-from ._frames import LABELS, ROW_NAMES, columns_of, is_key, plain, values_of
+from ._frames import SAMPLE_ROWS, columns_of, values_of
 from ._graph import Graph
 from ._nodes import Nodes
 
@@ -29,9 +29,9 @@ def knn(
     """Joins each row of features to its nearest others.
 
     Args:
-        features: An array with a row for each node; a pandas or Polars table, whose column `node`,
-            `id` or `name`, or else whose index, names the rows; or the path of a CSV, npy or Parquet
-            file.
+        features: An array with a row for each node; a pandas or Polars table, whose rows are
+            named as in a file, such as by a column `node` or `id` or by the index; or the path of a
+            CSV, npy or Parquet file.
         k: How many neighbours each row lists.
         radius: Lists all rows within this distance instead.
         metric: "euclidean" or "cosine".
@@ -56,26 +56,47 @@ def named_rows(features: Any, run: Job) -> tuple[Array, Nodes]:
         rows = as_rows(features)
         return rows, Nodes.numbered(len(rows))
 
-    words = [plain(name) for name, _ in table]
-    node = next((words.index(word) for word in ROW_NAMES if word in words), None)
-    names, columns = getattr(features, "index", None), []
-    for place, (name, column) in enumerate(table):
-        # Beside `x`, `y` is a coordinate.
-        is_label = words[place] in LABELS or (words[place] == "y" and "x" not in words)
-        is_name = words[place] in ROW_NAMES or is_key(name)
-        if place == node:
-            names = column
-        elif is_label or is_name or (values := values_of(column)).dtype.kind not in "biuf":
-            raise ValueError(f"column {name!r} does not look like a feature; drop or rename it")
-        else:
-            columns.append(values)
-    if not columns:
-        raise ValueError("the rows have no features; give at least one column")
-    names = np.arange(len(columns[0])) if names is None else values_of(names)
-    nodes = Nodes(array_of(names.tolist()))
+    has_index = library_of(features) == "pandas" and not counts_rows(features.index)
+    if has_index:
+        table.insert(0, (features.index.name or "", features.index))
+    columns = [unpacked(values_of(column)) for _, column in table]
+    headings = [
+        (str(name), place >= has_index and values.dtype.kind in "biuf")
+        for place, ((name, _), values) in enumerate(zip(table, columns, strict=True))
+    ]
+    node, used = _core.feature_columns(headings, list(map(first_integers, columns)))
+    # There is no summary that could list the columns left out.
+    for place in sorted({*range(has_index, len(table))} - {node, *used})[:1]:
+        raise ValueError(
+            f"column {table[place][0]!r} does not look like a feature; drop or rename it"
+        )
+    rows = as_rows(np.column_stack([columns[place] for place in used]))
+    if node is None:
+        return rows, Nodes.numbered(len(rows))
+    nodes = Nodes(array_of(columns[node].tolist()))
     if len(nodes.index) < len(nodes):
-        raise ValueError("two rows have one name; make the names distinct")
-    return as_rows(np.column_stack(columns)), nodes
+        raise ValueError(
+            f"two rows have one name in {table[node][0] or 'the index'}; make them distinct"
+        )
+    return rows, nodes
+
+
+def counts_rows(index: Any) -> bool:
+    return index.name is None and np.array_equal(index, np.arange(len(index)))
+
+
+def unpacked(values: Array) -> Array:
+    """A column of lists as a row for each, as in Parquet."""
+    are_lists = values.dtype == object and all(
+        isinstance(it, list | np.ndarray) for it in values[:1]
+    )
+    return np.stack(values.tolist()) if are_lists and len(values) else values
+
+
+def first_integers(values: Array) -> Array | None:
+    first = values[:SAMPLE_ROWS]
+    are_counts = first.ndim == 1 and first.dtype.kind in "iu" and first.min(initial=0) >= 0
+    return first.astype(np.uint64) if are_counts else None
 
 
 def as_rows(features: Any) -> Array:

@@ -1,6 +1,5 @@
-"""Other libraries' tables, and the roles that their columns would have in a file."""
+"""Other libraries' tables. The compiled half gives their columns the roles they have in a file."""
 
-import re
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -12,13 +11,8 @@ from ._table import Table
 #: Each column's name, and the column as its library holds it.
 Columns: TypeAlias = list[tuple[Any, Any]]
 
-ROW_NAMES = ("node", "nodeid", "id", "nodename", "vertex", "vertexid", "name")
-NODES = (*ROW_NAMES, "protein", "gene", "user", "userid", "item", "paperid", "person", "account")
-LABELS = (
-    *("label", "labels", "class", "classlabel", "category", "community", "group", "cluster"),
-    *("modularityclass", "target", "type"),
-)
-INDEXES = ("unnamed0", "unnamed01", "index", "level0", "indexlevel0", "rownames", "rowid", "rownr")
+#: As in a file, so many rows tell what a column holds.
+SAMPLE_ROWS = 1000
 
 
 def columns_of(data: Any) -> Columns | None:
@@ -61,18 +55,9 @@ def factorised(column: Any) -> tuple[Array, Array]:
     return factorise(values_of(column))
 
 
-def plain(name: object) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return "".join(filter(str.isalnum, str(name))).lower()
-
-
-def is_key(name: object) -> bool:
-    """Whether a column is named like `sample_id` or `SampleID`, or like a saved index."""
-    return plain(name) in INDEXES or bool(re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", str(name)))
-
-
-def are_two_kinds(*names: object) -> bool:
-    """Whether two ends are named like the users and the items of a table of ratings."""
-    words = {plain(name).removesuffix("id") for name in names}
-    who, what = {"user", "customer", "author"}, {"item", "product", "movie", "paper"}
-    return bool(words & who and words & what)
+def named_levels(data: Any) -> Columns:
+    """The columns that `groupby` and `set_index` have moved into a pandas index."""
+    if library_of(data) != "pandas":
+        return []
+    names = [name for name in data.index.names if name is not None and name not in data.columns]
+    return [(name, data.index.get_level_values(name)) for name in names]

@@ -11,9 +11,9 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Job, Path, array_of, factorise, ids, is_missing, library_of
-from ._frames import LABELS, NODES, Columns, columns_of, plain, values_of
+from ._frames import SAMPLE_ROWS, Columns, columns_of, named_levels, values_of
 from ._graph import Graph, as_graph
-from ._nodes import twin
+from ._nodes import Nodes, twin
 from ._sources import cells_of
 
 Kind: TypeAlias = Literal["classes", "sets", "numbers"]
@@ -29,6 +29,9 @@ class Unset(enum.Enum):
 
 
 UNSET = Unset.UNSET
+
+#: In the order of their codes. All but the first mark a label as predicted.
+BASES = np.array(["known", "graph", "prior"], object)
 
 #: The texts of labels that may well be meant as unknown. An array of text holds NaN as "nan".
 DOUBTFUL = ("-1", "-1.0", "nan")
@@ -89,7 +92,7 @@ def known_labels(data: Any, labels: Any, unknown: Any, job: Job, kind: Kind = "c
         raise TypeError(f"unknown is {unknown!r}, but must be one label")
     if isinstance(labels, str | os.PathLike):
         return from_file(graph, os.fspath(labels), unknown, job, kind)
-    keys, values, is_given = entries({} if labels is None else labels, kind)
+    keys, values, is_given = entries({} if labels is None else labels, kind, graph._nodes)
     if keys is None:
         is_listed = not isinstance(data, Graph) and graph._nodes.is_open
         graph, nodes = in_positions(graph, len(is_given), is_listed, job), np.flatnonzero(is_given)
@@ -101,9 +104,12 @@ def known_labels(data: Any, labels: Any, unknown: Any, job: Job, kind: Kind = "c
                 "the Series has an entry for each node, but its index counts rows; make the nodes "
                 "its index, as set_index does"
             )
+    are_texts = kind == "sets" and all(isinstance(value, str) for value in values)
     if kind == "sets":
         nodes, values = flattened(nodes, values)
     codes, classes = encoded(values, unknown, sort=kind != "numbers")
+    if are_texts and len(np.unique(nodes)) == len(nodes):
+        _core.check_label_sets(classes.tolist())
 
     has_marker = unknown is not UNSET or not is_given.all() or codes.min(initial=0) < 0
     if kind != "numbers" and not has_marker and not isinstance(labels, Mapping):
@@ -127,11 +133,11 @@ def from_file(graph: Graph, path: str, unknown: Any, job: Job, kind: Kind) -> Kn
     return Known(graph._extended(array_of(added)), nodes, codes, classes)
 
 
-def entries(labels: Any, kind: Kind) -> tuple[Array | None, Array, Array]:
+def entries(labels: Any, kind: Kind, nodes: Nodes) -> tuple[Array | None, Array, Array]:
     """The nodes unless labels go by position, the labels that are not masked, and which those are."""
     library, keys = library_of(labels), None
     if (columns := columns_of(labels)) is not None:
-        return entries_of_table(labels, columns, kind)
+        return entries_of_table(labels, columns, kind, nodes)
     if library == "pandas":
         import pandas
 
@@ -161,22 +167,36 @@ def entries(labels: Any, kind: Kind) -> tuple[Array | None, Array, Array]:
     return keys, values, np.ones(len(values), bool)
 
 
-def entries_of_table(table: Any, columns: Columns, kind: Kind) -> tuple[Array | None, Array, Array]:
-    names = [plain(name) for name, _ in columns]
-    if kind == "sets" and not any(name in ("node", "id") for name in names):
+def entries_of_table(
+    table: Any, columns: Columns, kind: Kind, nodes: Nodes
+) -> tuple[Array | None, Array, Array]:
+    if kind == "sets" and not any(str(name).lower() in ("node", "id") for name, _ in columns):
         cells = np.column_stack([values_of(column) for _, column in columns])
         if np.isin(cells, (0, 1)).all():
             sets = array_of([[columns[at][0] for at in np.flatnonzero(row)] for row in cells])
             keys = values_of(table.index) if library_of(table) == "pandas" else None
             return keys, sets, np.ones(len(sets), bool)
-    if len(columns) != 2:
+    columns = named_levels(table) + columns
+    chosen = _core.label_columns([(str(name), found_in(nodes, it)) for name, it in columns])
+    if chosen is None:
         raise ValueError(
-            "a table of labels has two columns, node and label; select those, or give the column "
-            "of labels alone"
+            "cannot tell the columns of this table of labels; call two of them node and label, or "
+            "give the column of labels alone"
         )
-    first, second = ((name in NODES) + (name == "node") - (name in LABELS) for name in names)
-    node = int(second > first)
-    return values_of(columns[node][1]), *entries(columns[1 - node][1], kind)[1:]
+    node, label, basis = chosen
+    _, values, is_given = entries(columns[label][1], kind, nodes)
+    if basis is not None:
+        is_known = ~np.isin(values_of(columns[basis][1]).astype(str), BASES[1:])
+        values, is_given = values[is_known[is_given]], is_given & is_known
+    return values_of(columns[node][1]), values, is_given
+
+
+def found_in(nodes: Nodes, column: Any) -> int:
+    """How many of the first values of a column are nodes."""
+    try:
+        return int((nodes.find(values_of(column[:SAMPLE_ROWS])) >= 0).sum())
+    except (TypeError, ValueError):
+        return 0
 
 
 def from_list(labels: Any, kind: Kind) -> Array:

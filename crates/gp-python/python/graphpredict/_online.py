@@ -1,7 +1,7 @@
 """The online learners."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -61,6 +61,12 @@ class Learner:
         self._revealed[number] = self._codes[label] = code
         if code == len(self._classes):
             self._classes.append(label)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Learner cannot be pickled or copied; make another with the same arguments, and "
+            "reveal the same labels in the same order"
+        )
 
 
 def online(

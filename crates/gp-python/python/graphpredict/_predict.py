@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from . import _core
 from ._arguments import Path, committee, job
-from ._labels import UNSET, known_labels
-from ._results import BASES, MultiLabelPrediction, Prediction
+from ._labels import BASES, UNSET, known_labels
+from ._results import MultiLabelPrediction, Prediction
 from ._table import Table
 
 if TYPE_CHECKING:

@@ -8,10 +8,8 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Job, Path, whole
-from ._labels import Known
+from ._labels import BASES, Known
 from ._table import Table
-
-BASES = np.array(["known", "graph", "prior"], object)
 
 
 class Prediction:

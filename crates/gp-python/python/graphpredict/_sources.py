@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Job, array_of, factorise, ids, library_of
-from ._frames import Columns, are_two_kinds, columns_of, factorised, is_numeric, values_of
+from ._frames import Columns, columns_of, factorised, is_numeric, named_levels, values_of
 from ._nodes import Nodes, in_order, number_ends
 
 Made: TypeAlias = tuple[_core.Graph, Nodes]
@@ -41,17 +41,11 @@ class Reading:
             if value and name not in ("unweighted", "weights_are", "repeats", *names):
                 raise TypeError(f"{name}= has no meaning for {what}")
 
-    def unnamed(self, numbers: Any) -> Any:
-        """A third column without a name, which must not look like Unix times."""
-        if self.unweighted or self.weights_are or self.weight or not is_numeric(numbers):
-            return numbers
-        first = np.asarray(numbers[:1000], float)
-        seconds = np.where(first < 2e9, first, first / 1000)
-        if ((seconds >= 8e8) & (seconds < 2e9)).all() and (first % 1e6).any():
-            raise ValueError(
-                f"{first[0]:.0f} looks like a time, not a weight; pass unweighted=True to Graph to "
-                'leave it out, or weights_are="similarities" to use it'
-            )
+    def checked(self, numbers: Any, name: str = "") -> Any:
+        """The column that is to be the weight, unless it looks like times or a flag."""
+        if not self.unweighted and is_numeric(numbers):
+            numbers = as_floats(numbers)
+            _core.check_weights(name, numbers, self)
         return numbers
 
     def weights(self, numbers: Any, ends: Array | None = None) -> Array | None:
@@ -59,10 +53,7 @@ class Reading:
             return None
         if numbers is None:
             raise ValueError("the edges have no numbers to take as distances")
-        try:
-            weights: Array = np.require(np.asarray(numbers), float, ["C", "A"])
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"a weight is not a number: {error}") from None
+        weights = as_floats(numbers)
         if self.weights_are != "distances":
             return weights
         if ends is not None:
@@ -70,6 +61,13 @@ class Reading:
         if not (np.isfinite(weights) & (weights > 0)).all():
             raise ValueError("every distance between two nodes must be positive and finite")
         return 1 / weights
+
+
+def as_floats(numbers: Any) -> Array:
+    try:
+        return np.require(np.asarray(numbers), float, ["C", "A"])
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"a weight is not a number: {error}") from None
 
 
 def convert(data: Any, reading: Reading, job: Job) -> Made:
@@ -172,9 +170,7 @@ def from_pandas(frame: Any, reading: Reading, job: Job) -> Made:
         reading.allow("a matrix")
         core, _ = from_dense(frame.loc[:, index].to_numpy(), reading, job)
         return core, Nodes(array_of(index.tolist()))
-    # `groupby` and `set_index` move ends into the index.
-    names = [name for name in index.names if name is not None and name not in frame.columns]
-    levels = [(name, index.get_level_values(name)) for name in names]
+    levels = named_levels(frame)
     if len(columns) < 2:
         return from_table(levels + columns, reading, job)
     return from_table(columns, reading, job, levels)
@@ -192,18 +188,17 @@ def from_table(table: Columns, reading: Reading, job: Job, index: Columns | None
         if not isinstance(name := getattr(reading, role), str | None)
     }
     reading, texts = replace(reading, **places), [it if isinstance(it, str) else "" for it in names]
-    (source, target), weight = _core.edge_columns(list(zip(texts, kinds, strict=True)), reading)
+    headings = list(zip(texts, kinds, strict=True))
+    (source, target), are_two_kinds, weight = _core.edge_columns(headings, reading)
     ends, nodes = number_columns(columns[source], columns[target])
-    if reading.source is None and are_two_kinds(names[source], names[target]):
+    if reading.source is None and are_two_kinds:
         for shared in np.intersect1d(ends[::2], ends[1::2])[:1]:
             raise ValueError(
                 f"{nodes.values.item(shared)!r} is in both {names[source]} and {names[target]}; "
                 "give one column's names a prefix, or pass source= and target= to Graph if it is "
                 "one node"
             )
-    numbers = None if weight is None else values_of(columns[weight])
-    if weight is not None and not texts[weight]:
-        numbers = reading.unnamed(numbers)
+    numbers = None if weight is None else reading.checked(values_of(columns[weight]), texts[weight])
     return from_ends(ends, nodes, numbers, reading, job)
 
 
@@ -239,7 +234,7 @@ def from_rows(rows: list[Any], reading: Reading, job: Job) -> Made:
             "be an array"
         )
     if width == 3:
-        numbers = reading.unnamed(array_of(cells[2::3]))
+        numbers = reading.checked(array_of(cells[2::3]))
         del cells[2::3]
     ends, nodes = number_ends(array_of(cells))
     return from_ends(ends, nodes, numbers, reading, job)
@@ -270,7 +265,7 @@ def from_array(array: Array, reading: Reading, job: Job) -> Made:
     ends, nodes = number_ends(array[:, :2].ravel())
     if nodes.values.dtype == object and array.dtype.kind == "f":
         raise ValueError("the first two columns are not whole numbers; for features use knn")
-    numbers = reading.unnamed(array[:, 2]) if array.shape[1] == 3 else None
+    numbers = reading.checked(array[:, 2]) if array.shape[1] == 3 else None
     return from_ends(ends, nodes, numbers, reading, job)
 
 
