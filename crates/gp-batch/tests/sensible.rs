@@ -103,7 +103,7 @@ fn a_huge_cluster_keeps_its_one_label_against_a_tiny_cluster_with_five() {
 
 #[test]
 fn a_star_with_known_leaves_gives_the_others_the_commonest_class() {
-    for nodes in [30, 1000] {
+    for nodes in [30, 1000, 150_000] {
         let graph = generate::star(nodes, 1).unwrap().graph;
         for sizes in [[1, 2, 0], [2, 3, 0], [5, 1, 1], [4, 4, 6], [9, 10, 0], [2, 20, 5]] {
             let classes = (0..3).flat_map(|class| std::iter::repeat_n(class, sizes[class]));
@@ -197,4 +197,46 @@ fn labels_placed_one_to_a_component_are_not_held_out() {
     let prediction = predict(&graph, (0..200).map(|pair| (2 * pair, pair % 2)));
     assert_eq!(prediction.held_out(), None);
     assert_eq!(labels(&prediction, 0..4), [0, 0, 1, 1]);
+}
+
+#[test]
+fn plentiful_labels_mute_faint_edges_between_the_classes() {
+    // Few edges a node suggest flat weights, under which the many faint edges would outvote the others.
+    let planted = |edges, inside, seed| {
+        let settings = PlantedPartition { nodes: 6000, edges, classes: 1, inside, hubs: false };
+        settings.generate(Seed(seed)).unwrap().graph
+    };
+    let inside = planted(16_000, 1.0, 1);
+    let inside = inside.edges().filter(|edge| edge.source.0 % 2 == edge.target.0 % 2);
+    let noise = planted(10_000, 1.0, 2);
+    let edges = (inside.map(|edge| (edge, 3.0)).chain(noise.edges().map(|edge| (edge, 1.0))))
+        .map(|(edge, weight)| (edge.source.index(), edge.target.index(), weight));
+    let graph = Graph::from_weighted_edges(6000, edges).unwrap();
+    let prediction = predict(&graph, (0..1800).map(|node| (node, node % 2)));
+    let right = labels(&prediction, 1800..6000).into_iter().zip(0..).filter(|&(a, b)| a == b % 2);
+    let accuracy = right.count() as f64 / 4200.0;
+    assert!(accuracy > 0.94, "{accuracy}");
+}
+
+#[test]
+fn each_fold_is_judged_as_by_a_prediction_without_it() {
+    let grid = generate::grid(30, 30, 4, Seed(1)).unwrap();
+    let known = grid.labels.keeping(grid.graph.nodes().step_by(4));
+    let nodes = Vec::from_iter(known.known().map(|(node, _)| node));
+    // More folds than one table holds.
+    let folds =
+        Vec::from_iter((0..15).map(|i| Vec::from_iter(nodes[i..].iter().copied().step_by(15))));
+    let run = &Run::default();
+    let judged =
+        Auto.cross_predict(&grid.graph, &known, &folds, run, |node, row| (node, row.to_vec()));
+    let (mut judged, mut gap) = (judged.unwrap().into_iter(), 0.0);
+    for fold in &folds {
+        let rest = known.keeping(nodes.iter().copied().filter(|node| !fold.contains(node)));
+        let alone = Auto.predict(&grid.graph, &rest, run).unwrap();
+        for (&node, (same, row)) in fold.iter().zip(judged.by_ref()) {
+            assert_eq!(node, same);
+            gap += (row[alone.label(node)] - alone.confidence(node)).abs() / nodes.len() as f32;
+        }
+    }
+    assert!(judged.next().is_none() && gap < 0.02, "{gap}");
 }

@@ -6,7 +6,6 @@ pub mod examples;
 mod explorer;
 pub mod loss;
 pub mod measure;
-mod sets;
 mod source;
 mod stored;
 mod strategy;

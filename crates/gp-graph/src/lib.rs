@@ -15,6 +15,7 @@ mod petgraph_interop;
 mod run;
 #[cfg(feature = "serde")]
 mod serde_forms;
+mod sets;
 
 pub use basis::Basis;
 pub use builder::{Dropped, GraphBuilder, Repeats};
@@ -25,3 +26,4 @@ pub use graph::{Edge, Edges, Graph, IncidentEdges};
 pub use ids::{ClassId, EdgeId, MAX_NODES, NodeId};
 pub use labels::Labels;
 pub use run::{Cancelled, Progress, Run, Seed, Stream};
+pub use sets::DisjointSets;

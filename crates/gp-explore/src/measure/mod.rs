@@ -6,14 +6,13 @@
 
 mod regular;
 
-use gp_graph::{ClassId, Graph, Labels, NodeId};
+use gp_graph::{ClassId, DisjointSets, Graph, Labels, NodeId};
 
 pub use regular::{MOST_SEARCHED_NODES, best_regular_partition, is_regular};
 
 use crate::ExploreError;
 use crate::error::check_fits;
 use crate::loss::length;
-use crate::sets::Sets;
 
 /// The partition into *clusters*: the largest connected sets of nodes with one label.
 ///
@@ -21,7 +20,7 @@ use crate::sets::Sets;
 /// When `labels` has not one entry a node.
 pub fn clusters<L: PartialEq>(graph: &Graph, labels: &[Option<L>]) -> Result<Labels, ExploreError> {
     check_fits(graph, labels)?;
-    let mut sets = Sets::singletons(labels.len());
+    let mut sets = DisjointSets::singletons(labels.len());
     for edge in graph.edges().filter(|edge| labels[edge.source] == labels[edge.target]) {
         sets.join(edge.source, edge.target);
     }
@@ -72,7 +71,7 @@ fn part_bounds(graph: &Graph, parts: &Labels, loss: impl Fn(NodeId, NodeId) -> f
     });
     let mut inside: Vec<_> = inside.filter(|edge| edge.0 > 0.0).collect();
     inside.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut trees = Sets::singletons(graph.node_count());
+    let mut trees = DisjointSets::singletons(graph.node_count());
     for (length, part, a, b) in inside {
         if trees.join(a, b) {
             bounds[part] += length;

@@ -1,9 +1,8 @@
 //! CGA for classes (section 5.6.1).
 
-use gp_graph::NodeId;
+use gp_graph::{DisjointSets, NodeId};
 
 use super::Strategy;
-use crate::sets::Sets;
 
 const END: NodeId = NodeId(u32::MAX);
 
@@ -21,7 +20,7 @@ const END: NodeId = NodeId(u32::MAX);
 /// Nearly linear in the edges. It keeps 22 bytes a node, and no edge.
 #[derive(Debug, Clone, Default)]
 pub struct Cga {
-    subclusters: Sets,
+    subclusters: DisjointSets,
     /// At the root of a subcluster, the list of its nodes that may be on the frontier.
     lists: Vec<List>,
     next: Vec<NodeId>,

@@ -10,11 +10,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem;
 
-use gp_graph::NodeId;
+use gp_graph::{DisjointSets, NodeId};
 
 use super::Strategy;
 use crate::loss::length;
-use crate::sets::Sets;
 
 /// The clustered graph algorithm for any labels, with the largest loss on a path as its length.
 ///
@@ -28,7 +27,7 @@ use crate::sets::Sets;
 #[derive(Debug, Clone)]
 pub struct MaxCga<F> {
     loss: F,
-    sets: Sets,
+    sets: DisjointSets,
     /// Each basin, at the root of its set.
     basins: Vec<Basin>,
     last: Option<NodeId>,
@@ -44,7 +43,7 @@ struct Basin {
 impl<F> MaxCga<F> {
     /// CGA with this [loss](crate::loss).
     pub fn new(loss: F) -> Self {
-        Self { loss, sets: Sets::default(), basins: Vec::new(), last: None }
+        Self { loss, sets: DisjointSets::default(), basins: Vec::new(), last: None }
     }
 
     fn drain(&mut self, from: NodeId, into: NodeId) {

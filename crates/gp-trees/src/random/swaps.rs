@@ -11,7 +11,7 @@
 
 use std::f64::consts::LN_2;
 
-use gp_graph::{Cancelled, Edge, Graph, NodeId, Run};
+use gp_graph::{Cancelled, DisjointSets, Edge, Graph, NodeId, Run};
 use rand::RngExt;
 
 use super::link_cut::{LinkCut, Resistor};
@@ -83,20 +83,13 @@ fn contenders(graph: &Graph, forest: &Forest) -> Vec<Edge> {
     for edges in [&mut inside, &mut outside] {
         edges.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     }
-    let (mut inside, mut above) = (inside.into_iter().peekable(), Vec::from_iter(forest.nodes()));
-    let top = |above: &mut [NodeId], mut node: NodeId| {
-        while above[node] != node {
-            above[node] = above[above[node]];
-            node = above[node];
-        }
-        node
-    };
+    let (mut inside, mut sets) =
+        (inside.into_iter().peekable(), DisjointSets::singletons(graph.node_count()));
     outside.retain(|edge| {
         while let Some(heavy) = inside.next_if(|heavy| heavy.weight / gap >= edge.weight) {
-            let [a, b] = [heavy.source, heavy.target].map(|end| top(&mut above, end));
-            above[a] = b;
+            sets.join(heavy.source, heavy.target);
         }
-        top(&mut above, edge.source) != top(&mut above, edge.target)
+        sets.root(edge.source) != sets.root(edge.target)
     });
     outside
 }

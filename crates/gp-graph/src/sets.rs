@@ -1,29 +1,32 @@
 //! Union-find over a growing number of nodes.
 
-use gp_graph::NodeId;
+use crate::NodeId;
 
+/// Disjoint sets of nodes. An operation takes nearly constant time, and panics on an unknown node.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Sets {
+pub struct DisjointSets {
     parents: Vec<NodeId>,
     ranks: Vec<u8>,
 }
 
-impl Sets {
-    pub(crate) fn singletons(nodes: usize) -> Self {
+impl DisjointSets {
+    /// So many nodes, each in a set of its own.
+    pub fn singletons(nodes: usize) -> Self {
         Self { parents: (0..nodes).map(NodeId::new).collect(), ranks: vec![0; nodes] }
     }
 
     /// Adds the next node, in a set of its own.
     #[inline]
-    pub(crate) fn add(&mut self) -> NodeId {
+    pub fn add(&mut self) -> NodeId {
         let node = NodeId::new(self.parents.len());
         self.parents.push(node);
         self.ranks.push(0);
         node
     }
 
+    /// The node that stands for the set of `node`.
     #[inline]
-    pub(crate) fn root(&mut self, mut node: NodeId) -> NodeId {
+    pub fn root(&mut self, mut node: NodeId) -> NodeId {
         loop {
             let parent = self.parents[node];
             let above = self.parents[parent];
@@ -36,7 +39,7 @@ impl Sets {
 
     /// Joins the sets of two different roots, and returns the one that stays a root.
     #[inline]
-    pub(crate) fn join_roots(&mut self, a: NodeId, b: NodeId) -> NodeId {
+    pub fn join_roots(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let (low, high) = if self.ranks[a] <= self.ranks[b] { (a, b) } else { (b, a) };
         self.ranks[high] += u8::from(self.ranks[low] == self.ranks[high]);
         self.parents[low] = high;
@@ -45,7 +48,7 @@ impl Sets {
 
     /// Joins the sets of two nodes, and tells whether they were apart.
     #[inline]
-    pub(crate) fn join(&mut self, a: NodeId, b: NodeId) -> bool {
+    pub fn join(&mut self, a: NodeId, b: NodeId) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         if a != b {
             self.join_roots(a, b);
