@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import graphlearning
+import igraph
 import networkit
 import networkx
 import numpy as np
@@ -83,7 +84,10 @@ def draw(matrix: Any, known: Any) -> Any:
     """A picture of as many nodes as ours has."""
     labels = DiffusionClassifier().fit_predict(matrix, known)
     drawn = csgraph.breadth_first_order(matrix, 0, return_predecessors=False)[:DRAWN_NODES]
-    return visualize_graph(matrix[drawn][:, drawn], labels=labels[drawn])
+    part = matrix[drawn][:, drawn]
+    edges = sparse.triu(part)
+    layout = igraph.Graph(len(drawn), np.column_stack((edges.row, edges.col))).layout("fr")
+    return visualize_graph(part, np.array(layout.coords), labels=labels[drawn])
 
 
 def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, float]:
@@ -160,7 +164,7 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         ),
         "report": (
             lambda: gp.predict(matrix, known, unknown=-1, report=page, threads=1),
-            "scikit-network's picture",
+            "scikit-network, igraph",
             lambda: seconds(lambda: draw(matrix, known)),
         ),
         "convert": (

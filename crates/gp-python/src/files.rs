@@ -126,16 +126,19 @@ pub fn read_features(
     Ok((texts(&features.names, 0), values))
 }
 
+/// Without `names`, the nodes are called by their numbers.
 #[pyfunction]
 pub fn write_graph(
     py: Python<'_>,
     graph: &Graph,
-    names: Vec<String>,
+    names: Option<Vec<String>>,
     path: PathBuf,
     job: Job,
 ) -> PyResult<()> {
     job.run(py, |run| -> Result<()> {
-        let (names, output) = (Names::from_distinct(&names)?, Output::create(path)?);
+        let numbered = || Ok(Names::numbered(graph.0.node_count()));
+        let (names, output) =
+            (names.map_or_else(numbered, Names::from_distinct)?, Output::create(path)?);
         Ok(gp_io::write_graph(output, &graph.0, &names, WeightColumn::IfWeighted, run)?)
     })
 }

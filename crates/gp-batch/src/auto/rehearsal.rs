@@ -19,6 +19,9 @@ const TRUST_LIMITS: (f32, f32) = (0.1, 2.0);
 /// A rehearsal counts for more than the handful of labels that can be held out beside it.
 const STIFFNESS: f32 = 20.0;
 const MOST_NODES: usize = 512;
+/// One draw is noisy, so a small job makes as many as fit this, in classes times nodes and edges.
+const WORK: usize = 8000;
+const MOST_DRAWS: usize = 16;
 
 /// Sets the calibrator's trust so that its mean confidence is the accuracy that a rehearsal suggests.
 pub(super) fn rehearse(
@@ -46,19 +49,21 @@ pub(super) fn rehearse(
         members[known[node].unwrap_or(class)].push(node);
     }
     let mut stream = run.seed.stream();
-    let mut drawn = known.keeping([]);
-    for (node, class) in known.known() {
-        drawn.set(members[class].choose(&mut stream).copied().unwrap_or(node), Some(class));
+    let size = (setting.graph.node_count() + setting.graph.edge_count()) * known.class_count();
+    let (draws, mut skill) = ((WORK / size).clamp(1, MOST_DRAWS), 0.0);
+    for _ in 0..draws {
+        let mut drawn = known.keeping([]);
+        for (node, class) in known.known() {
+            drawn.set(members[class].choose(&mut stream).copied().unwrap_or(node), Some(class));
+        }
+        let again = Field::new(setting, &field.walk, &drawn, &[&[]], run)?;
+        let again = answers(calibrator, &again.evidence(0, &nodes, calibrator));
+        let unknown =
+            nodes.iter().zip(again).filter(|&(&node, _)| drawn[node].or(known[node]).is_none());
+        let pairs = unknown.filter_map(|(&node, (class, _))| Some((pretended[node]?, class)));
+        skill +=
+            agreement_beyond_chance(&Vec::from_iter(pairs), known.class_count()) / draws as f32;
     }
-    let second =
-        Field::new(setting, &field.walk, &drawn, &[&[]], run)?.evidence(0, &nodes, calibrator);
-
-    let repeated =
-        nodes.iter().zip(answers(calibrator, &second)).filter(|(node, _)| drawn[**node].is_none());
-    let pairs = repeated.filter(|(node, _)| known[**node].is_none());
-    let pairs: Vec<_> =
-        pairs.filter_map(|(&node, (class, _))| Some((pretended[node]?, class))).collect();
-    let skill = agreement_beyond_chance(&pairs, known.class_count());
     let guess = 1.0 / known.class_count() as f32;
     let accuracy = guess + DISCOUNT * skill * (1.0 - guess);
 

@@ -12,6 +12,8 @@ const UNREACHED: u32 = u32::MAX;
 const ALONG: usize = 0;
 const AGAINST: usize = 1;
 const AHEAD: usize = 8;
+/// With fewer nodes left than this many times a level has, each of them looks for that level.
+const PULL_SHARE: usize = 3;
 
 pub(super) struct Flow<'g> {
     graph: &'g Graph,
@@ -78,16 +80,37 @@ impl<'g> Flow<'g> {
         let mut queue = memory::with_capacity(graph.node_count());
         queue.extend(graph.nodes().filter(|&node| self.supply[node] < 0.0));
         queue.iter().for_each(|&node| self.heights[node] = 0);
-        let mut next = 0;
-        while let Some(&node) = queue.get(next) {
-            self.prefetch(queue.get(next + AHEAD), queue.get(next + 2 * AHEAD));
-            for (&other, room) in graph.neighbors(node).iter().zip(&self.room[graph.row(node)]) {
-                if self.heights[other] == UNREACHED && room[direction] > 0.0 {
-                    self.heights[other] = self.heights[node] + 1;
-                    queue.push(other);
+        let (mut level, mut height) = (0..queue.len(), 0);
+        while !level.is_empty() {
+            // Late in a search most edges lead to nodes that are found already.
+            let left = graph.node_count() - queue.len();
+            if PULL_SHARE * level.len() > left.max(graph.node_count() / 16) {
+                for node in graph.nodes() {
+                    let mut edges = graph.neighbors(node).iter().zip(&self.room[graph.row(node)]);
+                    if self.heights[node] == UNREACHED
+                        && edges.any(|(&other, room)| {
+                            self.heights[other] == height && room[1 - direction] > 0.0
+                        })
+                    {
+                        self.heights[node] = height + 1;
+                        queue.push(node);
+                    }
+                }
+            } else {
+                for next in level.clone() {
+                    self.prefetch(queue.get(next + AHEAD), queue.get(next + 2 * AHEAD));
+                    let node = queue[next];
+                    for (&other, room) in
+                        graph.neighbors(node).iter().zip(&self.room[graph.row(node)])
+                    {
+                        if self.heights[other] == UNREACHED && room[direction] > 0.0 {
+                            self.heights[other] = height + 1;
+                            queue.push(other);
+                        }
+                    }
                 }
             }
-            next += 1;
+            (level, height) = (level.end..queue.len(), height + 1);
         }
         queue
     }

@@ -1,6 +1,7 @@
 //! From a sparse matrix to a graph, without sorting when it is one already.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 
 use foldhash::quality::RandomState;
 use rayon::prelude::*;
@@ -88,25 +89,36 @@ fn drop_diagonal(
 
 /// Whether the rows have the invariants of a [`Graph`].
 ///
-/// Looking up each entry's mirror image would miss the cache. Instead the two get the same hash, and
-/// cancel. The hash is keyed at random, so no matrix can be made to cancel by chance: that happens
-/// about once in 2⁶⁴ times.
+/// Looking up each entry's mirror image would miss the cache. Instead each entry adds the product of
+/// the hashes of its row, its column and its weight, with the sign of its side of the diagonal. Mirror
+/// images cancel. The hash is keyed at random, so anything else does with a chance below 2⁻⁵⁰.
 fn is_graph(offsets: &[usize], targets: &[NodeId], weights: Option<&[f64]>) -> bool {
     let hasher = RandomState::default();
+    let Some(weights) = weights else { return is_mirrored(offsets, targets, |_| 1) };
+    weights.iter().all(|&weight| weight > 0.0 && weight < f64::INFINITY)
+        && is_mirrored(offsets, targets, |entry| hasher.hash_one(weights[entry].to_bits()) | 1)
+}
+
+fn is_mirrored(
+    offsets: &[usize],
+    targets: &[NodeId],
+    factor: impl Fn(usize) -> u64 + Sync,
+) -> bool {
+    let hasher = RandomState::default();
     let of_row = |(node, ends): (usize, &[usize])| {
-        let (node, row) = (NodeId::new(node), &targets[ends[0]..ends[1]]);
-        let pair =
-            |other: NodeId| u64::from(node.0.min(other.0)) << 32 | u64::from(node.0.max(other.0));
-        let (mut unmatched, mut least, mut is_valid) = (0, 0, true);
-        for (entry, &other) in (ends[0]..).zip(row) {
-            let weight = weights.map_or(1.0, |weights| weights[entry]);
-            unmatched ^= hasher.hash_one((pair(other), weight.to_bits()));
-            is_valid &= std::mem::replace(&mut least, other.0 + 1) <= other.0;
-            is_valid &= (weight > 0.0) & (weight < f64::INFINITY);
+        let (mut sum, mut least, mut ascends) = (0u64, 0, true);
+        for (entry, &NodeId(other)) in (ends[0]..).zip(&targets[ends[0]..ends[1]]) {
+            let term = hasher.hash_one(other).wrapping_mul(factor(entry));
+            // A loop has no mirror image, and so never cancels.
+            sum = sum.wrapping_add(select_unpredictable(
+                other < node as u32,
+                term.wrapping_neg(),
+                term,
+            ));
+            ascends &= std::mem::replace(&mut least, other + 1) <= other;
         }
-        is_valid.then_some(unmatched)
+        ascends.then(|| sum.wrapping_mul(hasher.hash_one(node as u32)))
     };
-    // A loop has no mirror image, and so never cancels.
     let rows = offsets.par_windows(2).enumerate().with_min_len(ROWS_PER_TASK);
-    rows.map(of_row).try_reduce(|| 0, |a, b| Some(a ^ b)) == Some(0)
+    rows.map(of_row).try_reduce(|| 0, |a, b| Some(a.wrapping_add(b))) == Some(0)
 }

@@ -103,7 +103,8 @@ class Graph:
 
     def write(self, path: Path, *, threads: int | None = None) -> None:
         """Writes the graph as .tsv, .csv, .mtx, .graphml or .parquet, whole or not at all."""
-        _core.write_graph(self._core, self._texts(), os.fspath(path), job(0, threads))
+        names = None if self._nodes.are_numbered else self._texts()
+        _core.write_graph(self._core, names, os.fspath(path), job(0, threads))
 
     def __repr__(self) -> str:
         return f"<Graph of {self.node_count:,} nodes and {self.edge_count:,} edges>"
