@@ -63,7 +63,8 @@ fn heaviest_neighbor(graph: &Graph, node: NodeId) -> NodeId {
 
 /// The weight and lower end of about the last heavy edge, unless most edges would be heavy.
 fn last_heavy_rank(graph: &Graph) -> Option<(Reverse<u64>, NodeId)> {
-    let heavy = HEAVY_EDGES_PER_NODE * graph.node_count();
+    // Equal edges go in the order of their rows, and whole rows join the trees sooner.
+    let heavy = if graph.is_weighted() { HEAVY_EDGES_PER_NODE } else { 1 } * graph.node_count();
     if graph.edge_count() <= 2 * heavy {
         return None;
     }

@@ -37,9 +37,6 @@ impl Graph {
         assert!(weights.as_ref().is_none_or(|weights| weights.len() == targets.len()));
         let nodes = offsets.len() - 1;
         GraphError::check_count(nodes)?;
-        if let Some(last) = targets.iter().map(|target| target.0).reduce(u32::max) {
-            GraphError::check_node(last as usize, nodes)?;
-        }
         let mut self_loops = 0;
         let mut is_kept =
             repeats != Repeats::Sum && is_graph(&offsets, &targets, weights.as_deref());
@@ -50,6 +47,9 @@ impl Graph {
         if is_kept {
             let dropped = Dropped { self_loops, repeats: targets.len() / 2, zero_weights: 0 };
             return Ok((Self::from_rows(offsets, targets, weights), dropped));
+        }
+        if let Some(last) = targets.iter().max() {
+            GraphError::check_node(last.index(), nodes)?;
         }
         let (mut builder, mut pairs) = (GraphBuilder::default(), Vec::new());
         for (node, ends) in offsets.windows(2).enumerate() {
@@ -109,13 +109,13 @@ fn is_mirrored(
         let (mut sum, mut least, mut ascends) = (0u64, 0, true);
         for (entry, &NodeId(other)) in (ends[0]..).zip(&targets[ends[0]..ends[1]]) {
             let term = hasher.hash_one(other).wrapping_mul(factor(entry));
-            // A loop has no mirror image, and so never cancels.
+            // A loop, or a column that is no row, has no mirror image to cancel it.
             sum = sum.wrapping_add(select_unpredictable(
                 other < node as u32,
                 term.wrapping_neg(),
                 term,
             ));
-            ascends &= std::mem::replace(&mut least, other + 1) <= other;
+            ascends &= std::mem::replace(&mut least, u64::from(other) + 1) <= other.into();
         }
         ascends.then(|| sum.wrapping_mul(hasher.hash_one(node as u32)))
     };
