@@ -87,13 +87,18 @@ impl Scorer for MajorityVote {
         let answer = |(index, Question { known, about }): (usize, &Question)| {
             run.report("voting", index as u64, questions.len() as u64)?;
             let mut scores = Scores::zeros(about.len(), known.class_count());
+            // Most neighbours are unknown, and a bit for each node stays in the cache.
+            let mut is_known = vec![0u64; known.node_count().div_ceil(64)];
+            known.known().for_each(|(node, _)| is_known[node.index() / 64] |= 1 << (node.0 % 64));
             let rows = scores.par_rows_mut().zip(*about);
             rows.for_each_init(
                 Default::default,
                 |(votes, totals): &mut (Vec<_>, Vec<_>), (row, &node)| {
-                    votes.extend(
-                        graph.edges_at(node).filter_map(|e| Some((known[e.target]?, e.weight))),
-                    );
+                    for (entry, &other) in graph.row(node).zip(graph.neighbors(node)) {
+                        if is_known[other.index() / 64] >> (other.0 % 64) & 1 == 1 {
+                            votes.extend(known[other].map(|class| (class, graph.weight_at(entry))));
+                        }
+                    }
                     // In units of the node's heaviest vote the totals fit an `f32`, but adding in one
                     // would lose votes.
                     let unit = votes.iter().map(|vote| vote.1).fold(0.0, f64::max);

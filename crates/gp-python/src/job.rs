@@ -86,7 +86,9 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
 
 /// The libraries' messages name the command line's options, which are keywords here.
 fn in_python_words(message: &str) -> String {
-    const KEYWORDS: [(&str, &str); 14] = [
+    const KEYWORDS: &[(&str, &str)] = &[
+        ("name the column with --label-column", "give it in a set"),
+        ("pass --label-column label", "give them in a dict"),
         ("--weights-are distances", "weights_are=\"distances\""),
         ("--weights-are similarities", "weights_are=\"similarities\""),
         ("--header yes", "header=True"),

@@ -190,3 +190,13 @@ def test_a_prediction_shows_itself_with_names_as_text(tmp_path):
         "<i>",
     ]
     assert list(found.to_pandas(probabilities=True))[-1] == "p_<i>"
+
+
+def test_a_named_index_does_not_take_the_place_of_a_column_of_nodes():
+    edges = [(5, 6), (6, 7), (0, 1), (1, 5)]
+    clear = pandas.DataFrame({"node": [5, 7], "team": ["a", "b"]}).rename_axis("row")
+    result = gp.predict(edges, clear)
+    assert result.nodes[result.basis == "known"].tolist() == [5, 7]
+    unclear = pandas.DataFrame({"user": [5, 7], "label": ["a", "b"]}).rename_axis("id")
+    with pytest.raises(ValueError, match="call two of them node and label"):
+        gp.predict(edges, unclear)

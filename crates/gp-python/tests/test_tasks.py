@@ -89,7 +89,7 @@ def test_resistances_of_pairs():
 
 def test_a_table_of_features_names_its_rows():
     frame = pandas.DataFrame({"x": [0, 1, 9, 10]}, index=list("abcd"))
-    for table in frame, frame.rename_axis("id").reset_index():
+    for table in frame, frame.rename_axis("type"), frame.rename_axis("id").reset_index():
         assert [row[:2] for row in gp.knn(table, 1).edges()] == [("a", "b"), ("c", "d")]
     with pytest.raises(ValueError, match="'kind'"):
         gp.knn(frame.assign(kind="x"))

@@ -1,7 +1,7 @@
 //! Finding known labels that the rest of the graph contradicts.
 
 use gp_batch::{Auto, PredictError};
-use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
+use gp_graph::{ClassId, Components, Graph, Labels, NodeId, Run};
 use rand::seq::SliceRandom;
 
 use crate::TaskError;
@@ -38,7 +38,7 @@ impl Finding {
 /// Judges the known labels, each by a run of the default method that has not seen it, and lists them worst first.
 ///
 /// Labels are hidden in 5 to 20 folds, which spread each class evenly. A label has no finding when
-/// no label outside its fold is connected to it. The only label of a class is always contradicted,
+/// no other is connected to it. The only label of a class is always contradicted,
 /// which is how a misspelt class shows.
 ///
 /// # Errors
@@ -54,17 +54,31 @@ pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>, T
     let work = (graph.node_count() + graph.edge_count()).saturating_mul(known.class_count());
     let folds = (WORK / work.max(1)).clamp(FEWEST_FOLDS, MOST_FOLDS).min(deck.len());
 
-    let deal = |fold| {
-        let mut hand: Vec<_> = deck.iter().skip(fold).step_by(folds).map(|card| card.0).collect();
-        hand.sort_unstable();
-        hand
-    };
-    let folds: Vec<_> = (0..folds).map(deal).collect();
+    let folds = deal(&deck, folds, &Components::of(graph));
     let mut findings = Auto.cross_predict(graph, known, &folds, run, |node, probabilities| {
         judge(node, known[node].expect("only known nodes are dealt"), probabilities)
     })?;
     findings.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion).then(a.node.cmp(&b.node)));
     Ok(findings)
+}
+
+/// Sorted folds, which take the labels in turn. No component has all of several labels in one.
+fn deal(deck: &[(NodeId, ClassId)], count: usize, components: &Components) -> Vec<Vec<NodeId>> {
+    let mut cards =
+        Vec::from_iter(deck.iter().zip((0..count).cycle()).map(|(card, fold)| (card.0, fold)));
+    cards.sort_unstable_by_key(|&(node, _)| (components.containing(node), node));
+    let mut folds = vec![Vec::new(); count];
+    for together in
+        cards.chunk_by_mut(|a, b| components.containing(a.0) == components.containing(b.0))
+    {
+        if together.len() > 1 && together.iter().all(|card| card.1 == together[0].1) {
+            // Not to the next fold, which may have the only other label of its class.
+            together[0].1 = (together[0].1 + count / 2) % count;
+        }
+        together.iter().for_each(|&(node, fold)| folds[fold].push(node));
+    }
+    folds.iter_mut().for_each(|fold| fold.sort_unstable());
+    folds
 }
 
 fn judge(node: NodeId, label: ClassId, probabilities: &[f32]) -> Finding {

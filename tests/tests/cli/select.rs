@@ -88,6 +88,20 @@ fn audit_puts_a_wrong_label_first() {
 }
 
 #[test]
+fn audit_judges_every_connected_label_and_contradicts_a_lone_class() {
+    let pairs = String::from_iter((0..200).map(|pair| format!("a{pair}\tb{pair}\n")));
+    let labels = (0..200).map(|pair| format!("a{pair}\tc{0}\nb{pair}\tc{0}\n", pair % 2));
+    let sandbox = Sandbox::of(&pairs, &String::from_iter(labels));
+    sandbox.ok("audit edges.tsv --labels known.tsv").mentions(&["Judged 400 labels"]);
+
+    let star = String::from_iter((1..=20).map(|leaf| format!("0\t{leaf}\n")));
+    let labels = String::from_iter((1..=20).map(|leaf| format!("{leaf}\tc{}\n", leaf % 2)));
+    let outcome =
+        Sandbox::of(&star, &(labels + "0\ttypo\n")).ok("audit edges.tsv --labels known.tsv");
+    assert_eq!(outcome.column("label")[0], "typo");
+}
+
+#[test]
 fn evaluation_shows_selection_beside_chance() {
     let (edges, labels) = cliques(6);
     let sandbox = Sandbox::of(&edges, &labels);

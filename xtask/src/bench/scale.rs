@@ -196,7 +196,7 @@ pub fn shapes(bencher: &mut Bencher) -> Result<()> {
     every_command(bencher, "300 classes", NODES / 4, |nodes, seed| {
         numbered(blocks(nodes, 4, 300, seed)?)
     })?;
-    every_command(bencher, "200 orders", NODES / 50, |nodes, seed| {
+    every_command(bencher, "200 orders", NODES / 10, |nodes, seed| {
         let Labelled { graph, labels } = blocks(nodes, 4, 10, seed)?;
         numbered(Labelled { graph: generate::with_random_weights(&graph, 200.0, seed)?, labels })
     })?;

@@ -153,7 +153,8 @@ impl<'a> Field<'a> {
         blocks.map(|(evidence, nodes)| Examples::new(evidence, nodes, truth)).collect()
     }
 
-    /// For each of `nodes` that a label reaches in `run`, what `judge` makes of its probabilities.
+    /// For each of `nodes` that a label reaches in `run`, what `judge` makes of its probabilities. A
+    /// class of which the run saw no label has none.
     pub fn judge<T: Send>(
         &self,
         run: usize,
@@ -168,6 +169,9 @@ impl<'a> Field<'a> {
                 self.evidence(run, nodes, calibrator).iter().zip(nodes.chunks(LANES))
             {
                 calibrator.predict(evidence, &mut classes);
+                let unseen = classes.iter_mut().zip(&self.batch.sizes[run]).filter(|it| *it.1 == 0);
+                unseen.for_each(|(class, _)| *class = Lane::ZERO);
+                lanes::normalise(&mut classes);
                 for (place, &node) in nodes.iter().enumerate() {
                     if self.batch.reach[run].at(node) != Hears::Nothing {
                         row.splice(.., classes.iter().map(|class| class.0[place]));

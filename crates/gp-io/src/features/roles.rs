@@ -76,7 +76,10 @@ pub fn choose_feature_columns(
         .or(subject)
         .or_else(|| first.filter(|&at| is_key(written[at])))
         // Each `reset_index` or saving puts a new index before the one that names the rows.
-        .or_else(|| (0..names.len()).take_while(|&at| is_free[at] && is_index(at)).last())
+        .or_else(|| {
+            let indexes = (0..names.len()).take_while(|&at| is_free[at] && is_index(at));
+            indexes.max_by_key(|&at| is_text(at))
+        })
         .or_else(|| free().next().filter(|&at| at == 0 && is_text(0)));
     let is_narrow = (0..names.len()).filter(|&at| !is_index(at)).count() <= 3;
     if options.node_column.is_none() && is_narrow && sure_ends(&names).is_some() {

@@ -149,7 +149,7 @@ pub fn read_multi_labels(
     pairs.iter_mut().for_each(|(_, class)| *class = new_ids[*class]);
     pairs.sort_unstable();
     pairs.dedup();
-    if pairs.windows(2).all(|two| two[0].0 != two[1].0) {
+    if options.label_column.is_none() && pairs.windows(2).all(|two| two[0].0 != two[1].0) {
         check_label_sets(&classes).map_err(|cause| in_file(cause.into()))?;
     }
     Ok(NamedMultiLabels { pairs, classes, added_nodes, summary })
@@ -163,7 +163,7 @@ pub fn check_label_sets(classes: &[String]) -> Result<(), Cause> {
     classes.iter().find(|class| class.contains([';', ',', '|'])).map_or(Ok(()), |class| {
         Err(malformed!(
             "no node has two labels, and {} looks like a list of them; give each label a row of its \
-             own, or leave out --multi-label",
+             own, or name the column with --label-column if that is one label",
             shown(class)
         ))
     })
@@ -239,7 +239,14 @@ fn read(
     table.each_row(|row| row.check_width(width).and_then(|()| found.add(row, &mut assign)))?;
     found.check_overlap(&named.summary.node_attributes)?;
 
-    let Found { added, classes, predicted, .. } = found;
+    let Found { added, classes, predicted, lowest, .. } = found;
+    if lowest.is_none() && predicted > 0 {
+        let cause = malformed!(
+            "the column \"basis\" says that every label was predicted; pass --label-column label to \
+             take them as known"
+        );
+        return Err(cause.into());
+    }
     named.graph.add_isolated_nodes(added.len())?;
     added.iter().try_for_each(|name| named.names.push(name))?;
     Ok((classes, added.len(), LabelSummary { layout, node: Some(node), label, predicted }))

@@ -38,6 +38,7 @@ fn every_way_to_save_named_rows_gives_the_same() {
         "\"x\" \"y\"\n\"a\" 1.5 -2\n\"b\" 0 1",
         "# id x y\na 1.5 -2\nb 0 1",
         ",index,x,y\n0,a,1.5,-2\n1,b,0,1",
+        ",index,x,y\na,3,1.5,-2\nb,16,0,1",
         "id,y,z\na,1.5,-2\nb,0,1",
         "2 2\na 1.5 -2\nb 0 1",
     ] {

@@ -159,6 +159,7 @@ fn predicted_labels_are_not_known_unless_their_column_is_named() {
     assert_eq!(labels(predicted).unwrap(), "a=x");
     let options = LabelOptions { label_column: Some("label".into()), ..LabelOptions::default() };
     assert_eq!(with(&options, predicted).unwrap(), "a=x b=x c=y");
+    assert_mentions(&labels("node,label,basis\nb,x,graph").unwrap_err(), &["--label-column label"]);
 }
 
 #[test]

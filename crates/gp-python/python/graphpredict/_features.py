@@ -71,8 +71,9 @@ def named_rows(features: Any, run: Job) -> tuple[Array, Nodes]:
             f"column {table[place][0]!r} does not look like a feature; drop or rename it"
         )
     rows = as_rows(np.column_stack([columns[place] for place in used]))
-    if node is None:
+    if node is None and not has_index:
         return rows, Nodes.numbered(len(rows))
+    node = node or 0
     nodes = Nodes(array_of(columns[node].tolist()))
     if len(nodes.index) < len(nodes):
         raise ValueError(
@@ -90,6 +91,8 @@ def unpacked(values: Array) -> Array:
     are_lists = values.dtype == object and all(
         isinstance(it, list | np.ndarray) for it in values[:1]
     )
+    if are_lists and len(set(map(np.shape, values))) > 1:
+        raise ValueError("the lists in a column of features differ in length")
     return np.stack(values.tolist()) if are_lists and len(values) else values
 
 

@@ -176,19 +176,31 @@ def entries_of_table(
             sets = array_of([[columns[at][0] for at in np.flatnonzero(row)] for row in cells])
             keys = values_of(table.index) if library_of(table) == "pandas" else None
             return keys, sets, np.ones(len(sets), bool)
-    columns = named_levels(table) + columns
-    chosen = _core.label_columns([(str(name), found_in(nodes, it)) for name, it in columns])
-    if chosen is None:
-        raise ValueError(
-            "cannot tell the columns of this table of labels; call two of them node and label, or "
-            "give the column of labels alone"
-        )
-    node, label, basis = chosen
+    levels = named_levels(table)
+    columns = levels + columns
+    node, label, basis = label_roles(columns, len(levels), nodes)
     _, values, is_given = entries(columns[label][1], kind, nodes)
     if basis is not None:
         is_known = ~np.isin(values_of(columns[basis][1]).astype(str), BASES[1:])
         values, is_given = values[is_known[is_given]], is_given & is_known
     return values_of(columns[node][1]), values, is_given
+
+
+def label_roles(columns: Columns, levels: int, nodes: Nodes) -> tuple[int, int, int | None]:
+    """The places of the node, the label and the basis. The first `levels` come from an index."""
+    headings = [(str(name), found_in(nodes, column)) for name, column in columns]
+    own = _core.label_columns(headings[levels:]) if len(columns) - levels > 1 else None
+    if own:
+        own = own[0] + levels, own[1] + levels, None if own[2] is None else own[2] + levels
+    chosen = _core.label_columns(headings) or own
+    # Both the index and a column may hold nodes.
+    has_rival = chosen and own and chosen[0] != own[0] and headings[own[0]][1] > 0
+    if chosen is None or (has_rival and headings[chosen[0]][0] != "node"):
+        raise ValueError(
+            "cannot tell the columns of this table of labels; call two of them node and label, or "
+            "give the column of labels alone"
+        )
+    return chosen
 
 
 def found_in(nodes: Nodes, column: Any) -> int:
