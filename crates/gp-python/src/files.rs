@@ -10,9 +10,9 @@ use gp_io::{
 };
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyString, PyTuple};
 
-use crate::arguments::{choice, column};
+use crate::arguments::{Array, choice, column};
 use crate::graph::{Graph, repeat_rule};
 use crate::job::{Job, exception};
 
@@ -59,24 +59,26 @@ fn texts(names: &Names, first: usize) -> Vec<String> {
 
 /// The graph, its names, and each node's label if an attribute holds them.
 #[pyfunction]
-pub fn read_graph(
-    py: Python<'_>,
+pub fn read_graph<'py>(
+    py: Python<'py>,
     path: PathBuf,
     reading: Reading,
     job: Job,
-) -> PyResult<(Graph, Vec<String>, Vec<Option<String>>)> {
+) -> PyResult<Bound<'py, PyTuple>> {
     let options = reading.options()?;
-    job.run(py, |run| {
+    let (named, labels) = job.run(py, |run| {
         let input = Input::Path(path).encoded(reading.encoding.map(|it| it.parse()).transpose()?);
         let Some(attribute) = &reading.label_attribute else {
-            let named = gp_io::read_graph(&input, &options, run)?;
-            return Ok((named.graph.into(), texts(&named.names, 0), Vec::new()));
+            return Ok((gp_io::read_graph(&input, &options, run)?, Vec::new()));
         };
         let (named, known) =
             gp_io::read_labelled_graph(&input, &options, attribute, &LabelOptions::default(), run)?;
         let labels = known.labels.as_slice().iter().map(|&it| Some(known.classes[it?].clone()));
-        Ok((named.graph.into(), texts(&named.names, 0), labels.collect()))
-    })
+        Ok((named, Vec::from_iter(labels)))
+    })?;
+    let name = |node| PyString::new(py, &named.names.name(node)).into_any().unbind();
+    let names = Vec::from_iter(named.graph.nodes().map(name)).into_pyarray(py);
+    (Graph::from(named.graph), names, labels).into_pyobject(py)
 }
 
 /// The names that the file adds, the node and the class of each label, the classes' names, and for

@@ -13,16 +13,18 @@ use pyo3::prelude::*;
 use crate::graph::Graph;
 use crate::job::Job;
 
-/// The sequence of the nodes, and the text of each class.
+/// The sequence of the nodes unless they are their numbers, and the text of each class.
 #[derive(FromPyObject)]
-pub struct Words(Py<PyAny>, Vec<String>);
+pub struct Words(Option<Py<PyAny>>, Vec<String>);
 
 impl Words {
     /// Only the nodes that `draw` mentions are turned into text.
     fn with_network<T>(&self, graph: &Graph, draw: impl FnOnce(&Network) -> T) -> T {
         let name = |node: NodeId| {
-            let text = |py: Python| Ok(self.0.bind(py).get_item(node.0)?.to_string());
-            Cow::Owned(Python::attach(text).unwrap_or_else(|_: PyErr| node.to_string()))
+            let text = |nodes: &Py<PyAny>| {
+                Python::attach(|py| Some(nodes.bind(py).get_item(node.0).ok()?.to_string()))
+            };
+            Cow::Owned(self.0.as_ref().and_then(text).unwrap_or_else(|| node.to_string()))
         };
         draw(&Network { graph: &graph.0, name: &name, classes: &self.1 })
     }

@@ -8,7 +8,7 @@ VERSION: str
 
 Classes: TypeAlias = tuple[Array, int]
 Sets: TypeAlias = tuple[Array, Array, int]
-Words: TypeAlias = tuple[Array, list[str]]
+Words: TypeAlias = tuple[Array | None, list[str]]
 Report: TypeAlias = tuple[str, list[str], Words]
 Methods: TypeAlias = tuple[list[str], Trees]
 Splits: TypeAlias = tuple[float, int | None, int]
@@ -48,9 +48,7 @@ def feature_columns(
 def label_columns(columns: list[tuple[str, int]]) -> tuple[int, int, int | None] | None: ...
 def check_weights(name: str, numbers: Array, reading: Reading) -> None: ...
 def check_label_sets(classes: list[str]) -> None: ...
-def read_graph(
-    path: str, reading: Reading, job: Job
-) -> tuple[Graph, list[str], list[str | None]]: ...
+def read_graph(path: str, reading: Reading, job: Job) -> tuple[Graph, Array, list[str | None]]: ...
 def read_labels(
     path: str, names: list[str], unknown: str | None, kind: str, job: Job
 ) -> tuple[list[str], Array, Array, list[str], list[float | None] | None]: ...

@@ -74,8 +74,9 @@ class Known:
         is_numeric = self.classes.dtype.kind in "iuf"
         return np.argsort(self.classes) if is_numeric else np.arange(len(self.classes))
 
-    def words(self) -> tuple[Array, list[str]]:
-        return self.graph.nodes, list(map(str, self.classes.tolist()))
+    def words(self) -> tuple[Array | None, list[str]]:
+        nodes = None if self.graph._nodes.are_numbered else self.graph.nodes
+        return nodes, list(map(str, self.classes.tolist()))
 
     def report(self, path: Path | None, *lines: str) -> "_core.Report | None":
         graph = self.graph

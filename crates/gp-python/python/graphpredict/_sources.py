@@ -97,7 +97,7 @@ def from_file(path: Any, reading: Reading, job: Job) -> tuple[Made, dict[Any, An
     """The graph, and the labels in its attribute."""
     core, names, labels = _core.read_graph(os.fspath(path), reading, job)
     known = {name: label for name, label in zip(names, labels, strict=False) if label is not None}
-    return (core, Nodes(np.fromiter(names, object, len(names)), True, True)), known
+    return (core, Nodes(names, True, True)), known
 
 
 def from_ends(ends: Array, nodes: Nodes, numbers: Any, reading: Reading, job: Job) -> Made:

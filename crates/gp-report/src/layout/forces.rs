@@ -129,9 +129,9 @@ impl Tile {
 /// The push on a unit mass at each point, of which the share `reach` has long range. `order` is any
 /// order of the nodes.
 pub fn repulsion(points: &[Point], masses: &[f32], reach: f32, order: &mut [usize]) -> Vec<Point> {
-    order.sort_unstable_by(|&a, &b| points[a][0].total_cmp(&points[b][0]));
+    sort_along(0, points, order);
     for strip in order.chunks_mut(TILE * points.len().div_ceil(TILE).isqrt()) {
-        strip.sort_unstable_by(|&a, &b| points[a][1].total_cmp(&points[b][1]));
+        sort_along(1, points, strip);
     }
     let tiles: Vec<_> = order.chunks(TILE).map(|nodes| Tile::new(nodes, points, masses)).collect();
     let pushes: Vec<_> =
@@ -141,4 +141,12 @@ pub fn repulsion(points: &[Point], masses: &[f32], reach: f32, order: &mut [usiz
         forces[node] = [0, 1].map(|axis| pushes[at / TILE][axis][at % TILE]);
     }
     forces
+}
+
+/// Whole words, with a coordinate above its node, sort several times as fast as nodes by a look-up.
+fn sort_along(axis: usize, points: &[Point], nodes: &mut [usize]) {
+    let word = |&node: &usize| ((points[node][axis] * 4096.0) as i32 as i64) << 32 | node as i64;
+    let mut words = Vec::from_iter(nodes.iter().map(word));
+    words.sort_unstable();
+    nodes.iter_mut().zip(words).for_each(|(node, word)| *node = word as u32 as usize);
 }

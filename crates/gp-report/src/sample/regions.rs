@@ -91,21 +91,26 @@ impl Regions {
     fn contacts(&self, graph: &Graph, unit: f64, region: usize, seed: Seed) -> Vec<Contact> {
         let members = &self.members[region];
         let mut weights = vec![0.0; self.members.len()];
+        // Writing every region and advancing past the new ones spares a branch that is a toss-up.
+        let (mut touched, mut count) = (vec![0; self.members.len() + 1], 0);
         for (at, &node) in members.iter().enumerate() {
             prefetch_row(graph, members, at);
             for edge in graph.edges_at(node) {
-                weights[usize::from(self.of[edge.target])] += (edge.weight / unit).max(1e-300);
+                touched[count] = self.of[edge.target];
+                let weight = &mut weights[usize::from(touched[count])];
+                count += usize::from(*weight == 0.0);
+                *weight += (edge.weight / unit).max(1e-300);
             }
         }
-        weights[region] = 0.0;
         let seed = seed.child("ties", region);
-        let contact = |(other, weight): (usize, f64)| {
+        let contact = |other: usize| {
             let tie_break = 1.0 + 1e-6 * (seed.child("", other).0 as f64 / u64::MAX as f64);
             // A large region touches everything, so it counts for less.
             let size = self.members[other].len() as f64;
-            Contact { other, strength: weight * tie_break / size.sqrt() }
+            Contact { other, strength: weights[other] * tie_break / size.sqrt() }
         };
-        weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0).map(contact).collect()
+        let touched = touched[..count].iter().map(|&other| usize::from(other));
+        touched.filter(|&other| other != region).map(contact).collect()
     }
 }
 
