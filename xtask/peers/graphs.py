@@ -21,7 +21,7 @@ def read_edge_list(path: str, edges: int, runs: int) -> float:
     return seconds
 
 
-def random_tree(graph: Files) -> float:
+def random_tree(graph: Files, runs: int = 1) -> float:
     """NetworKit's time for one more tree in ApproxSpanningEdge, which leaves out its set-up."""
     converted = inputs.networkit_graph(graph)
     size = math.log(2 * converted.numberOfEdges() * converted.numberOfNodes())
@@ -29,7 +29,8 @@ def random_tree(graph: Files) -> float:
     def seconds_for(trees: int) -> float:
         # It draws ceil(size / (2 eps^2)) trees.
         eps = math.sqrt(size / (2 * (trees - 0.5)))
-        return timed(networkit.centrality.ApproxSpanningEdge(converted, eps).run)[1]
+        estimator = networkit.centrality.ApproxSpanningEdge
+        return min(timed(estimator(converted, eps).run)[1] for _ in range(runs))
 
     few, many = 2, 26
     return (seconds_for(many) - seconds_for(few)) / (many - few)

@@ -120,7 +120,7 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         tree = csgraph.breadth_first_tree(matrix, 0)
         tree = sparse.csr_matrix(tree + tree.T)
         labelling = seconds(lambda: DiffusionClassifier().fit_predict(tree, known))
-        return TREES * (random_tree(graph) + labelling)
+        return TREES * (random_tree(graph, runs) + labelling)
 
     def maximum_flow() -> float:
         return min(map(seconds, laplacians.flows(matrix, halves).values()))
@@ -136,7 +136,7 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         "wta": (
             lambda: predict("wta"),
             "17 trees of NetworKit",
-            lambda: TREES * random_tree(graph),
+            lambda: TREES * random_tree(graph, runs),
         ),
         **{
             method: (functools.partial(predict, method), "17 trees, each diffused", on_trees)
@@ -222,7 +222,7 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         "random tree": (
             lambda: gp.tree(matrix, threads=1),
             "NetworKit",
-            lambda: random_tree(graph),
+            lambda: random_tree(graph, runs),
         ),
         "minimum tree": (
             lambda: gp.tree(matrix, "min-resistance", threads=1),

@@ -12,7 +12,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
-use crate::arguments::{Array, choice, column};
+use crate::arguments::{choice, column};
 use crate::graph::{Graph, repeat_rule};
 use crate::job::{Job, exception};
 

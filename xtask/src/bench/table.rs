@@ -26,7 +26,8 @@ use super::{Bencher, timed};
 use crate::peers::Peers;
 use crate::shell::{command, install_package, release_program, run};
 
-const SIZES: [(usize, usize); 2] = [(3000, 5), (100_000, 2)];
+/// The nodes, and how many runs each side gets.
+const SIZES: [(usize, usize); 2] = [(3000, 15), (100_000, 3)];
 const COLUMNS: usize = 64;
 const TARGET: f64 = 2.0;
 
