@@ -127,19 +127,17 @@ impl<'a> Job<'a> {
         };
         let loss = |examples: &[Examples]| self.prior.clone().fit(examples.iter());
         let (likely, is_costly) = (weights.likely_power(), is_costly(self.setting, self.known));
-        let powers = [likely, likely * POWER_STEP, likely / POWER_STEP];
+        let (higher, lower) = (likely * POWER_STEP, likely / POWER_STEP);
         // With few labels a trial can miss a better power, so it only stands in for costly runs.
         let plenty = (self.held_out as f64 / PLENTY_HELD_OUT as f64).min(1.0);
         let mut trial =
-            (plenty == 1.0 || is_costly).then(|| Trial::new(weights, self.known, powers));
+            (plenty == 1.0 || is_costly).then(|| Trial::new(weights, self.known, [likely, lower]));
         let first = run_at(likely, trial.as_mut())?;
-        let rivals = match trial {
-            Some(trial) => Vec::from_iter(trial.best_rival(plenty * CLEAR_GAIN)),
-            None => powers[1..].to_vec(),
+        let rivals = match trial.map(|trial| trial.favours_lower(plenty * CLEAR_GAIN)) {
+            None => vec![higher, lower],
+            Some(true) => vec![lower, higher],
+            Some(false) => vec![higher],
         };
-        if rivals.is_empty() {
-            return Ok(first);
-        }
         let to_beat = loss(&first.1) - CLEAR_GAIN;
         // A large field is made again, so that no two are in memory at once.
         let first = (!is_costly).then_some(first);

@@ -1,6 +1,7 @@
-//! Whether another power of the weights is worth a run.
+//! Whether a lower power of the weights is worth a run.
 //!
-//! Only the last round of smoothing is repeated with it, and only at the held-out nodes.
+//! Only the last round of smoothing is repeated with it, and only at the held-out nodes. One round
+//! needs more neighbours than a whole run does, so this favours low powers and cannot judge high ones.
 
 use gp_graph::{Labels, NodeId};
 
@@ -14,12 +15,12 @@ pub(super) struct Trial<'a> {
     known: &'a Labels,
     /// A model that only sets how sharp the neighbours' mean belief is taken to be.
     model: Calibrator,
-    /// The power that is run, then its rivals, each with its examples so far.
-    powers: [(f32, Vec<Examples>); 3],
+    /// The power that is run, then the lower one, each with its examples so far.
+    powers: [(f32, Vec<Examples>); 2],
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(weights: &'a LogWeights, known: &'a Labels, powers: [f32; 3]) -> Self {
+    pub fn new(weights: &'a LogWeights, known: &'a Labels, powers: [f32; 2]) -> Self {
         let model = Calibrator::new(known, &[Prior { mean: 1.0, stiffness: 1.0 }], &[]);
         Self { weights, known, model, powers: powers.map(|power| (power, Vec::new())) }
     }
@@ -27,9 +28,9 @@ impl<'a> Trial<'a> {
     /// Takes in what the neighbours of the `hidden` nodes believe in `run`.
     pub fn observe(&mut self, field: &Field, run: usize, hidden: &[NodeId]) {
         let (columns, classes) = (field.batch.columns_of(run), self.known.class_count());
-        let (mut row, mut sums) = (vec![0.0; columns.end], [(); 3].map(|()| vec![0.0; classes]));
+        let (mut row, mut sums) = (vec![0.0; columns.end], [(); 2].map(|()| vec![0.0; classes]));
         for nodes in hidden.chunks(LANES) {
-            let mut means = [(); 3].map(|()| vec![Lane::ZERO; classes]);
+            let mut means = [(); 2].map(|()| vec![Lane::ZERO; classes]);
             for (place, &node) in nodes.iter().enumerate() {
                 for (other, log) in
                     field.walk.graph.neighbors(node).iter().zip(self.weights.at(node))
@@ -57,12 +58,9 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The rival that predicts the hidden labels best, if it lowers their log-loss by `gain`.
-    pub fn best_rival(self, gain: f64) -> Option<f32> {
-        let losses =
-            self.powers.map(|(power, examples)| (power, self.model.clone().fit(examples.iter())));
-        let [(_, own), higher, lower] = losses;
-        let (power, loss) = if higher.1 <= lower.1 { higher } else { lower };
-        (loss < own - gain).then_some(power)
+    /// Whether the lower power takes `gain` off the log-loss of the hidden labels.
+    pub fn favours_lower(self, gain: f64) -> bool {
+        let [own, lower] = self.powers.map(|(_, examples)| self.model.clone().fit(examples.iter()));
+        lower < own - gain
     }
 }
