@@ -7,20 +7,19 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gp_batch::{Auto, Wta};
+use gp_batch::Auto;
 use gp_graph::Run;
 use gp_graph::generate::Labelled;
-use gp_tasks::{Evaluation, Spread, Trials, evaluate};
+use gp_tasks::{Spread, Trials, evaluate};
 use serde_json::json;
 
-use crate::data::{self, RATES, SETS};
+use crate::data::{self, FROM_ONE_PERCENT, RATES, SETS};
 use crate::peers::{Classified, Peers};
 use crate::targets::Targets;
 
 /// Where the sets of [`SETS`] that are reported apart begin.
 const APART: usize = 9;
-/// Where the rates of [`RATES`] reach 1% and 5%.
-const FROM_ONE_PERCENT: usize = 2;
+/// Where the rates of [`RATES`] reach 5%.
 const FROM_FIVE_PERCENT: usize = 3;
 
 /// Compare the default method's accuracy with that of seven peers, and measure its calibration
@@ -35,9 +34,6 @@ pub struct Accuracy {
     /// The seed of the splits [default: the time, for fresh ones]
     #[arg(long)]
     seed: Option<u64>,
-    /// Compare with our own WTA committee instead, which needs no Python
-    #[arg(long)]
-    no_peers: bool,
 }
 
 /// One set at one rate. Figures are in points.
@@ -52,7 +48,7 @@ struct Cell {
 impl Accuracy {
     pub fn run(&self) -> Result<()> {
         let seed = self.seed.unwrap_or(UNIX_EPOCH.elapsed()?.as_secs());
-        let mut peers = (!self.no_peers).then(Peers::start).transpose()?;
+        let mut peers = Peers::start()?;
         println!("Seed {seed}, {} trials a cell. Figures are in points.\n", self.trials);
         println!(
             "{:18} {:10} {:>8} {:>6} {:>5} {:>11}  best rival",
@@ -65,7 +61,7 @@ impl Accuracy {
                 let trials = Trials { training, count: self.trials };
                 let run = Run::seeded(seed).child(name, rate);
                 let ours = evaluate(&Auto, &labelled.graph, &labelled.labels, &trials, &run)?;
-                let rivals = rivals(peers.as_mut(), &labelled, &trials, &run)?;
+                let rivals = rivals(&mut peers, &labelled, &trials, &run)?;
                 let leads = rivals.iter().map(|(rival, theirs)| {
                     let paired = ours.trials.iter().zip(theirs);
                     (
@@ -91,15 +87,11 @@ impl Accuracy {
 
 /// Each rival's accuracy in each trial.
 fn rivals(
-    peers: Option<&mut Peers>,
+    peers: &mut Peers,
     Labelled { graph, labels }: &Labelled,
     trials: &Trials,
     run: &Run,
 ) -> Result<BTreeMap<String, Vec<f64>>> {
-    let Some(peers) = peers else {
-        let Evaluation { trials, .. } = evaluate(&Wta::default(), graph, labels, trials, run)?;
-        return Ok([("wta".into(), trials.iter().map(|trial| trial.accuracy).collect())].into());
-    };
     let (graph, truth) = (peers.graph(graph)?, peers.labels(labels)?);
     let mut accuracies = BTreeMap::<_, Vec<_>>::new();
     for trial in 0..trials.count.get() {

@@ -29,6 +29,27 @@ pub const SETS: [&str; 12] = [
     "football",
 ];
 
+/// The other sets with one label a node. No constant of the default method was chosen on them.
+pub const OTHER_SETS: [&str; 14] = [
+    "actor",
+    "amazon-photo",
+    "amherst",
+    "bitcoin-otc",
+    "blog-users",
+    "books",
+    "chameleon",
+    "coauthor-cs",
+    "cora-text",
+    "europe-airports",
+    "german-credit",
+    "minesweeper",
+    "telegram",
+    "tolokers",
+];
+
+/// Where the rates of [`RATES`] reach 1%.
+pub const FROM_ONE_PERCENT: usize = 2;
+
 /// The amounts of known labels, scarcest first.
 pub const RATES: [(&str, Training); 6] = [
     ("1 a class", Training::PerClass(NonZeroUsize::MIN)),

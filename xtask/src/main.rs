@@ -7,6 +7,7 @@ mod ci;
 mod data;
 mod formats;
 mod peers;
+mod pinned;
 mod pytest;
 mod reproduce;
 mod shell;
@@ -21,6 +22,7 @@ enum Task {
     Pytest(pytest::Pytest),
     CheckBounds(bounds::CheckBounds),
     CheckFormats(formats::CheckFormats),
+    CheckAccuracy(pinned::CheckAccuracy),
     Accuracy(accuracy::Accuracy),
     Bench(bench::Bench),
     Reproduce(reproduce::Reproduce),
@@ -32,6 +34,7 @@ fn main() -> std::process::ExitCode {
         Task::Pytest(task) => task.run(),
         Task::CheckBounds(task) => task.run(),
         Task::CheckFormats(task) => task.run(),
+        Task::CheckAccuracy(task) => task.run(),
         Task::Accuracy(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Reproduce(task) => task.run(),
