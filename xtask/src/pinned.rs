@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gp_batch::Auto;
-use gp_graph::Run;
+use gp_batch::{Auto, Poisson, Predictor, Spreading};
 use gp_graph::generate::Labelled;
-use gp_tasks::{Spread, Trials, evaluate};
+use gp_graph::{Graph, Labels, NodeId, Run};
+use gp_tasks::{Spread, Training, Trials, evaluate};
 use rayon::prelude::*;
 
 use crate::data::{self, FROM_ONE_PERCENT, OTHER_SETS, RATES, SETS};
@@ -40,7 +40,7 @@ const FIGURES: [Figure; 4] = [
 
 type Row = [f64; FIGURES.len()];
 
-/// Fail when the default method is less accurate, or worse calibrated, than its pinned figures
+/// Fail when the default method falls below its pinned figures, or fails on one draw of few labels
 #[derive(Debug, Args)]
 pub struct CheckAccuracy {
     /// The folder of real graphs
@@ -53,6 +53,7 @@ pub struct CheckAccuracy {
 
 impl CheckAccuracy {
     pub fn run(&self) -> Result<()> {
+        worst_draws(&self.data)?;
         let sets = [&SETS[..], &OTHER_SETS].concat();
         let measure = |set: &&str| measure(set, &data::labelled(&self.data, set)?);
         let found = sets.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
@@ -83,6 +84,64 @@ fn measure(set: &str, Labelled { graph, labels }: &Labelled) -> Result<Row> {
     }
     let [(a, b), (c, d)] = [&accuracy, &error].map(|rates| rates.split_at(FROM_ONE_PERCENT));
     Ok([a, b, c, d].map(|rates| 100.0 * Spread::of(rates.iter().copied()).mean))
+}
+
+/// Two labels a class are too few to learn much from holding them out, and must do no harm.
+fn worst_draws(data: &Path) -> Result<()> {
+    const DRAWS: usize = 100;
+    let (mut targets, two) = (Targets::default(), Training::PerClass(2.try_into()?));
+    for set in ["cora", "citeseer"] {
+        let Labelled { graph, labels } = data::labelled(data, set)?;
+        // Every second node of this one is isolated.
+        let edges = graph.edges().map(|edge| (2 * edge.source.index(), 2 * edge.target.index()));
+        let padded = Graph::from_edges(2 * graph.node_count(), edges)?;
+        let draw = |draw: usize| {
+            let run = &Run::seeded(1).child(set, draw);
+            let known = two.draw(&labels, run.seed)?;
+            let hidden = Vec::from_iter(labels.known().filter(|label| known[label.0].is_none()));
+            let predict = |method: &dyn Predictor, graph: &Graph, step: usize| {
+                let spaced =
+                    known.known().map(|(node, class)| (step * node.index(), class.index()));
+                let found =
+                    method.predict(graph, &Labels::from_known(graph.node_count(), spaced)?, run)?;
+                anyhow::Ok(Vec::from_iter(
+                    hidden.iter().map(|it| found.label(NodeId::new(step * it.0.index()))),
+                ))
+            };
+            let accuracy = |method: &dyn Predictor| {
+                let right =
+                    predict(method, &graph, 1)?.into_iter().zip(&hidden).filter(|(a, b)| *a == b.1);
+                anyhow::Ok(100.0 * right.count() as f64 / hidden.len() as f64)
+            };
+            let is_same = predict(&Auto, &graph, 1)? == predict(&Auto, &padded, 2)?;
+            Ok((
+                accuracy(&Auto)?,
+                accuracy(&Poisson::default())?,
+                accuracy(&Spreading::default())?,
+                is_same,
+            ))
+        };
+        let draws = (0..DRAWS).into_par_iter().map(draw).collect::<Result<Vec<_>>>()?;
+        let chance = 100.0 / labels.class_count() as f64;
+        let worst = draws.iter().map(|draw| draw.0).fold(100.0, f64::min);
+        let below = draws.iter().filter(|draw| draw.0 < chance && draw.1 >= chance).count();
+        let behind = draws.iter().map(|draw| draw.2 - draw.0).fold(f64::MIN, f64::max);
+        let changed = draws.iter().filter(|draw| !draw.3).count();
+        println!(
+            "{set}, {DRAWS} draws of two labels a class: the worst has {worst:.1}, chance {chance:.1}"
+        );
+        targets
+            .check(&format!("  {set}: {below} are below chance where poisson is not"), below == 0);
+        targets.check(
+            &format!("  {set}: at most {behind:.1} behind spreading, under 15"),
+            behind < 15.0,
+        );
+        targets.check(
+            &format!("  {set}: isolated nodes change the labels in {changed}"),
+            changed == 0,
+        );
+    }
+    targets.finish()
 }
 
 fn pinned(set: &str, text: &str) -> Result<Row> {

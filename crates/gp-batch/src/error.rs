@@ -1,26 +1,19 @@
 //! Why a prediction cannot be made.
 
-use gp_graph::{Cancelled, Graph, GraphError, Labels};
+use gp_graph::{Cancelled, GraphError};
+use gp_model::ModelError;
 use gp_resistance::ResistanceError;
 use gp_trees::TreeError;
-
-/// The most that the number of nodes times the number of classes may be.
-///
-/// Methods keep up to three tables of that many four-byte scores.
-pub const MAX_SCORES: usize = 1_200_000_000;
 
 /// Why a prediction cannot be made.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PredictError {
     /// There is nothing to learn from.
-    #[error("no label is known; give at least one node a label")]
+    #[error("{}", ModelError::NoLabels)]
     NoLabels,
     /// The table of scores would be too large.
-    #[error(
-        "{nodes} nodes times {classes} classes is more than the limit of {MAX_SCORES}; check that \
-         the labels are classes and not ids, or merge the rare ones"
-    )]
+    #[error("{}", ModelError::TooManyScores { nodes: *nodes, classes: *classes })]
     TooManyScores {
         /// The number of nodes.
         nodes: usize,
@@ -50,22 +43,13 @@ impl From<ResistanceError> for PredictError {
     }
 }
 
-impl PredictError {
-    /// Checks a job against [`MAX_SCORES`].
-    ///
-    /// # Errors
-    /// When it is past that limit.
-    pub fn check_size(nodes: usize, classes: usize) -> Result<(), Self> {
-        if nodes.saturating_mul(classes) > MAX_SCORES {
-            return Err(Self::TooManyScores { nodes, classes });
+impl From<ModelError> for PredictError {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::NoLabels => Self::NoLabels,
+            ModelError::TooManyScores { nodes, classes } => Self::TooManyScores { nodes, classes },
+            ModelError::Graph(error) => error.into(),
+            ModelError::Cancelled(cancelled) => cancelled.into(),
         }
-        Ok(())
     }
-}
-
-/// What every method asks of its input.
-pub(crate) fn check_input(graph: &Graph, known: &Labels) -> Result<(), PredictError> {
-    known.check_fits(graph)?;
-    known.known().next().ok_or(PredictError::NoLabels)?;
-    PredictError::check_size(graph.node_count(), known.class_count())
 }

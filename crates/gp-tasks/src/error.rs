@@ -3,6 +3,7 @@
 use gp_active::ActiveError;
 use gp_batch::PredictError;
 use gp_graph::Cancelled;
+use gp_model::ModelError;
 use gp_report::ReportError;
 
 use crate::METHODS;
@@ -51,6 +52,12 @@ pub enum TaskError {
     /// The progress listener stopped the job.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<ModelError> for TaskError {
+    fn from(error: ModelError) -> Self {
+        Self::Predict(error.into())
+    }
 }
 
 fn method_names() -> String {

@@ -1,7 +1,9 @@
 //! Why a node got its label.
 
-use gp_batch::Auto;
+use std::ops::Deref;
+
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
+use gp_model::Model;
 
 use crate::TaskError;
 
@@ -20,7 +22,7 @@ pub struct Reason {
 
 /// The known nodes that count for the default method's answer at `node`, the largest share first.
 ///
-/// The shares are those of [`Auto::influences`], and add up to 1. A known node is its own only
+/// The shares are those of [`Model::influences`], and add up to 1. A known node is its own only
 /// reason. Where the labels do not spread as far as `node`, the nearest ones share equally; where
 /// none is connected to it, there is no reason.
 ///
@@ -32,7 +34,19 @@ pub fn explain(
     node: NodeId,
     run: &Run,
 ) -> Result<Vec<Reason>, TaskError> {
-    let influences = Auto.influences(graph, known, node, run)?;
+    reasons(&Model::fit(graph, known, run)?, node, run)
+}
+
+/// Like [`explain`], for a model that is already fitted.
+///
+/// # Errors
+/// When the node does not exist, or the job is cancelled.
+pub fn reasons(
+    model: &Model<impl Deref<Target = Graph>>,
+    node: NodeId,
+    run: &Run,
+) -> Result<Vec<Reason>, TaskError> {
+    let (graph, known, influences) = (model.graph(), model.known(), model.influences(node, run)?);
     let distances = hops_from(node, graph);
     let reason = |((node, label), share): ((NodeId, ClassId), f32)| {
         Some(Reason { node, label, share, distance: distances[node]? as usize })

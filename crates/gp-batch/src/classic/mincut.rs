@@ -1,10 +1,12 @@
 //! The labelling that cuts the least weight.
 
+use std::sync::Arc;
+
 use gp_graph::{ClassId, Components, Graph, Labels, Run};
+use gp_model::{Reach, Reached};
 
 use super::flow::Flow;
 use super::{answer_each, tamed};
-use crate::reach::{Hears, Reach};
 use crate::{PredictError, Question, Scorer, Scores};
 
 /// Labels the nodes so that the edges between different classes weigh as little as possible.
@@ -28,12 +30,12 @@ impl Scorer for MinCut {
         run: &Run,
     ) -> Result<Vec<Scores>, PredictError> {
         let graph = &*tamed(graph)?;
-        let components = Components::of(graph);
+        let components = Arc::new(Components::of(graph));
         answer_each(questions, |known| {
             let (classes, reach) =
                 (least_cut(graph, known, run)?, Reach::new(&components, known.known()));
             let mut scores = Scores::zeros(graph.node_count(), known.class_count());
-            for node in graph.nodes().filter(|&node| reach.at(node) != Hears::Nothing) {
+            for node in graph.nodes().filter(|&node| reach.at(node) != Reached::ByNone) {
                 scores.row_mut(node.index())[classes[node]] = 1.0;
             }
             Ok(scores)

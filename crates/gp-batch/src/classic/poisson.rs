@@ -1,14 +1,15 @@
 //! Poisson learning.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use gp_graph::{Components, Graph, Labels, NodeId, Run};
+use gp_model::{Reach, Reached};
 use gp_resistance::{System, weight_spread};
 use rayon::prelude::*;
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, middle_weight, strength, tamed};
-use crate::reach::{Hears, Reach};
 use crate::{PredictError, Question, Scorer, Scores};
 
 /// Past this spread of weights, a faint node's potential can swamp the mean that a solver removes.
@@ -68,7 +69,7 @@ impl Scorer for Poisson {
 
 /// What the method needs of the graph, whatever the labels.
 struct Layout {
-    components: Components,
+    components: Arc<Components>,
     /// Each node's share of the weighted degrees of its component.
     shares: Vec<f64>,
     current: f64,
@@ -76,7 +77,7 @@ struct Layout {
 
 impl Layout {
     fn of(graph: &Graph) -> Self {
-        let components = Components::of(graph);
+        let components = Arc::new(Components::of(graph));
         let mut shares: Vec<_> = graph.nodes().map(|v| strength(graph, v, VOLUME_SCALE)).collect();
         let mut volumes = vec![0.0; components.count()];
         graph.nodes().for_each(|node| volumes[components.containing(node)] += shares[node]);
@@ -150,12 +151,12 @@ impl Layout {
         let reach = Reach::new(&self.components, known.known());
         multiples.par_rows_mut().enumerate().for_each(|(node, row)| {
             match reach.at(NodeId::new(node)) {
-                Hears::Nothing => row.fill(0.0),
-                Hears::Only(class) => {
+                Reached::ByNone => row.fill(0.0),
+                Reached::ByOne(class) => {
                     row.fill(0.0);
                     row[class] = 1.0;
                 }
-                Hears::Several => {
+                Reached::BySeveral => {
                     let sharpness = (units[node] / typical[self.component(node)]).min(1e30) as f32;
                     let top = row.iter().copied().fold(f32::MIN, f32::max);
                     for value in row {

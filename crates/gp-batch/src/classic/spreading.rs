@@ -4,14 +4,15 @@
 //! `(L + μD) u = μ √D · Y`, where `μ = (1 − α) / α`. Scaling a row changes no ranking, so `u` serves.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use gp_graph::{Components, Graph, Labels, NodeId, Run};
+use gp_model::{Reach, Reached};
 use gp_resistance::{ResistanceError, System};
 use rayon::prelude::*;
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, middle_weight, strength, tamed};
-use crate::reach::{Hears, Reach};
 use crate::{PredictError, Question, Scorer, Scores};
 
 /// Below this share of the largest score, an iteration's scores are mostly error.
@@ -60,7 +61,7 @@ impl Scorer for Spreading {
         let solves = questions.iter().map(|question| question.known.class_count()).sum();
         let solver =
             System::new(graph).diagonal(&leaks).tolerance(TOLERANCE).solves(solves).prepare(run)?;
-        let (components, unit) = (Components::of(graph), middle_weight(graph).sqrt());
+        let (components, unit) = (Arc::new(Components::of(graph)), middle_weight(graph).sqrt());
         answer_each(questions, |known| {
             let table = Table::from_labels(&solver, known, run, |node| leaks[node].sqrt() * unit)?;
             let largest = table.units.iter().copied().fold(0.0, f64::max);
@@ -69,7 +70,7 @@ impl Scorer for Spreading {
             let is_clear = |node: NodeId| {
                 table.units[node] > floor
                     || known[node].is_some()
-                    || reach.at(node) == Hears::Nothing
+                    || reach.at(node) == Reached::ByNone
             };
             let clear: Vec<_> = graph.nodes().map(is_clear).collect();
             let faint_labels: Vec<_> =

@@ -4,8 +4,9 @@ mod evaluate;
 mod sets;
 
 pub use evaluate::{SetTrial, evaluate_sets};
-use gp_batch::{Basis, PredictError, Predictor};
+use gp_batch::{Basis, PredictError, Prediction, Predictor};
 use gp_graph::{ClassId, Graph, NodeId, Run};
+use gp_model::ModelError;
 use rayon::prelude::*;
 pub use sets::LabelSets;
 
@@ -25,7 +26,8 @@ pub struct SetPrediction {
 }
 
 impl SetPrediction {
-    /// Runs `predictor` once for each class, on the known nodes with and without it.
+    /// Predicts each class from the known nodes with and without it. The commonest goes first, and
+    /// the others reuse what `predictor` learnt of the graph there.
     ///
     /// # Errors
     /// As for [`Predictor::predict`]; the limit on scores holds for all classes together.
@@ -36,24 +38,22 @@ impl SetPrediction {
         run: &Run,
     ) -> Result<Self, TaskError> {
         let (nodes, classes) = (graph.node_count(), known.class_count());
-        PredictError::check_size(nodes, classes)?;
-        let of_class = |class: usize| {
-            let sides = known.against_the_rest(ClassId::new(class));
-            let found = predictor.predict(graph, &sides, &run.child("class", class))?;
-            let basis = (class == 0).then(|| graph.nodes().map(|node| found.basis(node)).collect());
-            Ok((graph.nodes().map(|node| found.probabilities(node)[1]).collect(), basis))
+        ModelError::check_size(nodes, classes)?;
+        let first = known.commonest().ok_or(ModelError::NoLabels)?;
+        let (found, refit) = predictor.predict_first(graph, &known.against_the_rest(first), run)?;
+        let column = |found: &Prediction, side: usize| {
+            Vec::from_iter(graph.nodes().map(|node| found.probabilities(node)[side]))
+        };
+        let of_class = |class| match ClassId::new(class) {
+            class if class == first => Ok(column(&found, 1)),
+            // Asked twice, one question could get two answers that do not fit together.
+            _ if known.is_either_or() => Ok(column(&found, 0)),
+            class => Ok(column(&refit(&known.against_the_rest(class), run)?, 1)),
         };
         let at_a_time = if nodes + graph.edge_count() <= SMALL_GRAPH { 1 } else { classes };
-        // Asked twice, one question could get two answers that do not fit together.
-        let is_either_or = known.is_either_or();
-        let asked = if is_either_or { 1 } else { classes };
-        let columns = (0..asked).into_par_iter().with_min_len(at_a_time).map(of_class);
-        let (mut probabilities, bases): (Vec<Vec<f32>>, Vec<_>) =
-            columns.collect::<Result<Vec<_>, PredictError>>()?.into_iter().unzip();
-        if is_either_or {
-            probabilities.push(probabilities[0].iter().map(|chance| 1.0 - chance).collect());
-        }
-        let basis: Vec<_> = bases.into_iter().flatten().next().ok_or(PredictError::NoLabels)?;
+        let columns = (0..classes).into_par_iter().with_min_len(at_a_time).map(of_class);
+        let probabilities = columns.collect::<Result<_, PredictError>>()?;
+        let basis = graph.nodes().map(|node| found.basis(node)).collect();
         Ok(Self { probabilities, basis, threshold: 0.5 })
     }
 

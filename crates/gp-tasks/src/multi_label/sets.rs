@@ -63,6 +63,18 @@ impl LabelSets {
         Labels::new(2, sides).expect("there are two sides")
     }
 
+    /// The number of nodes in each class.
+    pub fn class_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.class_count()];
+        self.pairs.iter().for_each(|&(_, class)| sizes[class] += 1);
+        sizes
+    }
+
+    pub(super) fn commonest(&self) -> Option<ClassId> {
+        let sizes = self.class_sizes();
+        (0..sizes.len()).rev().max_by_key(|&class| sizes[class]).map(ClassId::new)
+    }
+
     /// Whether there are two classes, and no node has both.
     pub(super) fn is_either_or(&self) -> bool {
         self.class_count() == 2 && self.pairs.len() == self.known_count()

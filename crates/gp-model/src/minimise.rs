@@ -1,6 +1,6 @@
-//! A small quasi-Newton minimiser (L-BFGS) for the calibrator's convex loss.
+//! A small quasi-Newton minimiser (L-BFGS) for the combiner's loss.
 
-const MOST_STEPS: usize = 25;
+const MOST_STEPS: usize = 50;
 /// A step that promises less than this, in units of log-likelihood, changes no answer.
 const NEGLIGIBLE_GAIN: f32 = 0.05;
 
@@ -11,13 +11,13 @@ struct Secant {
     product: f32,
 }
 
-/// The point near the minimum of a convex function, and its value. `curvature` is a guess at the
-/// diagonal of the Hessian.
-pub(super) fn minimise(
+/// The point near the minimum of a smooth function, its value, and whether the search converged.
+/// `curvature` is a guess at the diagonal of the Hessian.
+pub(crate) fn minimise(
     mut point: Vec<f32>,
     curvature: &[f32],
     value_and_gradient: impl Fn(&[f32]) -> (f64, Vec<f32>),
-) -> (Vec<f32>, f64) {
+) -> (Vec<f32>, f64, bool) {
     let (mut value, mut gradient) = value_and_gradient(&point);
     let mut secants = Vec::new();
     for _ in 0..MOST_STEPS {
@@ -30,7 +30,9 @@ pub(super) fn minimise(
             let falls = next_value <= value - f64::from(1e-4 * length * gain);
             falls.then_some((next, next_value, next_gradient))
         });
-        let Some((next, next_value, next_gradient)) = accepted else { break };
+        let Some((next, next_value, next_gradient)) = accepted else {
+            return (point, value, gain <= NEGLIGIBLE_GAIN);
+        };
         let step = added(next.clone(), -1.0, &point);
         let change = added(next_gradient.clone(), -1.0, &gradient);
         let product = dot(&step, &change);
@@ -39,7 +41,7 @@ pub(super) fn minimise(
         }
         (point, value, gradient) = (next, next_value, next_gradient);
     }
-    (point, value)
+    (point, value, false)
 }
 
 /// The inverse Hessian that the secants imply, times the gradient.

@@ -3,19 +3,23 @@
 use gp_graph::{Graph, NodeId, Seed};
 use rand::RngExt;
 
-use super::batch::Batch;
+use crate::batch::Batch;
 use crate::lanes::{LANES, Lane, vectorized};
-use crate::reach::{Hears, Reach};
+use crate::reach::{Reach, Reached};
+
+/// Shares that differ by less than this part of an even one may differ only by rounding.
+const LEAST_DEVIATION: f32 = 0.02;
 
 /// A sorted sample of the nodes whose component passes `test`: one from each of many equal stretches.
-pub(super) fn sample(
+/// Its size grows as the root of their number.
+pub(crate) fn sample(
     graph: &Graph,
     reach: &Reach,
     seed: Seed,
-    test: impl Fn(Hears) -> bool,
+    test: impl Fn(Reached) -> bool,
 ) -> Vec<NodeId> {
     let count = reach.count(&test);
-    let size = (count / 8).clamp(512, 8192).min(count);
+    let size = (10 * count.isqrt()).min(count);
     let mut stream = seed.child("sample", 0).stream();
     let ranks = (0..size).map(|i| stream.random_range(i * count / size..(i + 1) * count / size));
     if count == graph.node_count() {
@@ -27,7 +31,7 @@ pub(super) fn sample(
 
 /// The mean of each class's scores at unknown nodes, and how far scores typically lie from it.
 #[derive(Debug, Clone)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     pub means: Vec<f32>,
     /// Among the unknown nodes.
     pub contrast: f32,
@@ -36,46 +40,47 @@ pub(super) struct Moments {
     pub deviation: f32,
 }
 
-/// For one run and one block of the sample, 1 at the nodes that count.
+/// For one fold and one block of the sample, 1 at the nodes that count.
 #[derive(Debug, Clone, Copy)]
 struct Counted {
     /// Those whose component holds labels of several classes.
     contested: Lane,
-    /// Those of them whose label the run does not know.
+    /// Those of them whose label the fold does not know.
     unknown: Lane,
 }
 
 /// A sample of the nodes at which classes compete.
-pub(super) struct Probe {
+pub(crate) struct Sample {
     pub nodes: Vec<NodeId>,
     counted: Vec<Vec<Counted>>,
 }
 
-impl Probe {
+impl Sample {
     pub fn new(graph: &Graph, batch: &Batch, seed: Seed) -> Self {
-        let nodes = sample(graph, &batch.reach[0], seed, |hears| hears == Hears::Several);
-        let of_run = |run: usize| {
+        let nodes = sample(graph, &batch.reach[0], seed, |reached| reached == Reached::BySeveral);
+        let of_fold = |fold: usize| {
             let of_block = |block: &[NodeId]| {
-                let is_contested = |&node| f32::from(batch.reach[run].at(node) == Hears::Several);
+                let is_contested =
+                    |&node| f32::from(batch.reach[fold].at(node) == Reached::BySeveral);
                 let contested = Lane::padded(block.iter().map(is_contested));
                 let unknown =
-                    Lane::padded(block.iter().map(|&node| f32::from(!batch.knows(run, node))));
+                    Lane::padded(block.iter().map(|&node| f32::from(!batch.knows(fold, node))));
                 Counted { contested, unknown: contested * unknown }
             };
             nodes.chunks(LANES).map(of_block).collect()
         };
-        Self { counted: batch.runs().map(of_run).collect(), nodes }
+        Self { counted: batch.folds().map(of_fold).collect(), nodes }
     }
 
-    /// The moments of a run, given its lanes for each block of the sample. Where nothing counts,
+    /// The moments of a fold, given its lanes for each block of the sample. Where nothing counts,
     /// the classes share equally.
     pub fn moments<'a>(
         &self,
-        run: usize,
+        fold: usize,
         classes: usize,
         blocks: impl Iterator<Item = &'a [Lane]> + Clone,
     ) -> Moments {
-        let blocks = blocks.zip(&self.counted[run]);
+        let blocks = blocks.zip(&self.counted[fold]);
         let even = 1.0 / classes as f32;
         vectorized! {
             let (mut sums, mut unknown) = (vec![Lane::ZERO; classes], Lane::ZERO);
@@ -101,7 +106,7 @@ impl Probe {
                 of_all += squares * counted.contested;
                 contested += counted.contested;
             }
-            let root = |squares: Lane, count: f32| (squares.sum() / count * even).max(1e-10).sqrt();
+            let root = |squares: Lane, count: f32| (squares.sum() / count * even).sqrt().max(LEAST_DEVIATION * even);
             Moments { means, contrast: root(of_unknown, unknown), deviation: root(of_all, contested.sum()) }
         }
     }

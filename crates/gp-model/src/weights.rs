@@ -10,16 +10,37 @@ use crate::lanes::{self, vectorized};
 /// Weights that are counts, or nearly noise, do best a little flattened.
 const LEAST_POWER: f32 = 0.75;
 const MOST_POWER: f32 = 16.0;
-/// How many neighbours a node should listen to, where the weights tell them apart.
-const HEEDED_NEIGHBORS: f32 = 6.0;
+/// How many neighbours a node should average over, where the weights tell them apart.
+const EFFECTIVE_NEIGHBORS: f32 = 6.0;
 /// Logarithms beyond this are squeezed, so that any weight times a score fits an `f32`.
 const PLAIN_LOG: f32 = 10.0;
 const SQUEEZE: f32 = 3.0;
 const SAMPLED_NODES: usize = 1024;
 const JOB: usize = 1 << 16;
 
+/// The weights that the walk follows.
+pub(crate) struct Weights {
+    /// One for each entry of the graph, unless all are 1.
+    pub of_edges: Option<Vec<f32>>,
+    /// Their sum at each node; tiny, not 0, for an isolated node.
+    pub degrees: Vec<f32>,
+}
+
+impl Weights {
+    pub fn new(graph: &Graph, of_edges: Option<Vec<f32>>) -> Self {
+        let degree = |node| match &of_edges {
+            Some(weights) => sum(&weights[graph.row(node)]) as f32,
+            None => graph.degree(node) as f32,
+        };
+        Self {
+            degrees: memory::collect(graph.nodes().map(|node| degree(node).max(1e-30))),
+            of_edges,
+        }
+    }
+}
+
 /// The logarithm of each weight, relative to the heaviest edge of a typical node.
-pub(super) struct LogWeights<'g> {
+pub(crate) struct LogWeights<'g> {
     graph: &'g Graph,
     weights: &'g [f64],
     /// The [`parts`] of that heaviest edge.
@@ -35,12 +56,12 @@ impl<'g> LogWeights<'g> {
     }
 
     /// The logarithms at one node, in the order of its neighbours.
-    pub fn at(&self, node: NodeId) -> impl Iterator<Item = f32> {
+    fn at(&self, node: NodeId) -> impl Iterator<Item = f32> {
         self.weights[self.graph.row(node)].iter().map(|&weight| log_in(self.unit, weight))
     }
 
-    /// The power at which a node with `d` neighbours heeds about six. If the logarithms in its row
-    /// are normal with deviation `σ`, it heeds `d · exp(−σ²)`.
+    /// The power at which a node with `d` neighbours in effect averages over six. If the logarithms in its row
+    /// are normal with deviation `σ`, that number is `d · exp(−σ²)`.
     pub fn likely_power(&self) -> f32 {
         let (mut squares, mut freedom) = (0.0, 0);
         for row in sampled_nodes(self.graph).map(|node| Vec::from_iter(self.at(node))) {
@@ -49,13 +70,13 @@ impl<'g> LogWeights<'g> {
             freedom += row.len() - 1;
         }
         let deviation = (squares / freedom.max(1) as f64).sqrt() as f32;
-        let mean_degree = self.weights.len() as f32 / self.graph.node_count() as f32;
-        let wanted = (mean_degree / HEEDED_NEIGHBORS).ln().max(0.0).sqrt();
+        let mean_degree = self.weights.len() as f32 / connected(self.graph).count() as f32;
+        let wanted = (mean_degree / EFFECTIVE_NEIGHBORS).ln().max(0.0).sqrt();
         (wanted / deviation.max(1e-6)).clamp(LEAST_POWER, MOST_POWER)
     }
 
     /// The weights to this power, scaled so that those of a typical node have mean 1.
-    pub fn raised(&self, power: f32) -> Vec<f32> {
+    pub fn raised(&self, power: f32) -> Weights {
         let (mut weights, unit) = (memory::zeroed::<f32>(self.weights.len()), self.unit);
         weights.par_chunks_mut(JOB).zip(self.weights.par_chunks(JOB)).for_each(
             |(weights, given)| {
@@ -67,7 +88,7 @@ impl<'g> LogWeights<'g> {
         let typical = median_over_nodes(self.graph, |node| mean(&weights[self.graph.row(node)]));
         let scale = typical.recip() as f32;
         weights.par_iter_mut().with_min_len(JOB).for_each(|weight| *weight *= scale);
-        weights
+        Weights::new(self.graph, Some(weights))
     }
 }
 
@@ -79,7 +100,7 @@ fn log_in((unit_exponent, unit_mantissa): (i32, f32), weight: f64) -> f32 {
 
 /// The weight of this logarithm, to a power.
 #[inline(always)]
-pub(super) fn raise(log: f32, power: f32) -> f32 {
+fn raise(log: f32, power: f32) -> f32 {
     let size = (power * log).abs();
     let plain = if size < PLAIN_LOG { size } else { PLAIN_LOG };
     let squeezed = plain + SQUEEZE * lanes::ln(1.0 + (size - plain) / SQUEEZE);
@@ -93,14 +114,20 @@ fn parts(weight: f64) -> (i32, f32) {
     ((bits >> 52) as i32, f32::from_bits(1f32.to_bits() | ((bits >> 29) as u32 & 0x007f_ffff)))
 }
 
-fn mean(row: &[f32]) -> f64 {
-    row.iter().map(|&value| f64::from(value)).sum::<f64>() / row.len() as f64
+fn sum(row: &[f32]) -> f64 {
+    row.iter().map(|&value| f64::from(value)).sum()
 }
 
-/// Some evenly spread nodes among those that have an edge.
+fn mean(row: &[f32]) -> f64 {
+    sum(row) / row.len() as f64
+}
+
+fn connected(graph: &Graph) -> impl Iterator<Item = NodeId> {
+    graph.nodes().filter(|&node| graph.degree(node) > 0)
+}
+
 fn sampled_nodes(graph: &Graph) -> impl Iterator<Item = NodeId> {
-    let connected = || graph.nodes().filter(|&node| graph.degree(node) > 0);
-    connected().step_by(connected().count() / SAMPLED_NODES + 1)
+    connected(graph).step_by(connected(graph).count() / SAMPLED_NODES + 1)
 }
 
 fn median_over_nodes(graph: &Graph, value: impl Fn(NodeId) -> f64) -> f64 {

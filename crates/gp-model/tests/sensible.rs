@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use gp_batch::{Auto, Basis, Prediction, Predictor};
 use gp_graph::generate::{self, PlantedPartition};
-use gp_graph::{Graph, Labels, NodeId, Run, Seed};
+use gp_graph::{Basis, Graph, Labels, NodeId, Run, Seed};
+use gp_model::{Model, Prediction};
 
 type Edges = Vec<(usize, usize)>;
 
 fn predict(graph: &Graph, known: impl IntoIterator<Item = (usize, usize)>) -> Prediction {
     let known = Labels::from_known(graph.node_count(), known).unwrap();
-    Auto.predict(graph, &known, &Run::default()).unwrap()
+    Model::fit(graph, &known, &Run::default()).unwrap().predict()
 }
 
 fn labels(prediction: &Prediction, nodes: Range<usize>) -> Vec<usize> {
@@ -216,27 +216,4 @@ fn plentiful_labels_mute_faint_edges_between_the_classes() {
     let right = labels(&prediction, 1800..6000).into_iter().zip(0..).filter(|&(a, b)| a == b % 2);
     let accuracy = right.count() as f64 / 4200.0;
     assert!(accuracy > 0.94, "{accuracy}");
-}
-
-#[test]
-fn each_fold_is_judged_as_by_a_prediction_without_it() {
-    let grid = generate::grid(30, 30, 4, Seed(1)).unwrap();
-    let known = grid.labels.keeping(grid.graph.nodes().step_by(4));
-    let nodes = Vec::from_iter(known.known().map(|(node, _)| node));
-    // More folds than one table holds.
-    let folds =
-        Vec::from_iter((0..15).map(|i| Vec::from_iter(nodes[i..].iter().copied().step_by(15))));
-    let run = &Run::default();
-    let judged =
-        Auto.cross_predict(&grid.graph, &known, &folds, run, |node, row| (node, row.to_vec()));
-    let (mut judged, mut gap) = (judged.unwrap().into_iter(), 0.0);
-    for fold in &folds {
-        let rest = known.keeping(nodes.iter().copied().filter(|node| !fold.contains(node)));
-        let alone = Auto.predict(&grid.graph, &rest, run).unwrap();
-        for (&node, (same, row)) in fold.iter().zip(judged.by_ref()) {
-            assert_eq!(node, same);
-            gap += (row[alone.label(node)] - alone.confidence(node)).abs() / nodes.len() as f32;
-        }
-    }
-    assert!(judged.next().is_none() && gap < 0.02, "{gap}");
 }

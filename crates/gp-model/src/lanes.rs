@@ -8,9 +8,16 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
+use gp_graph::NodeId;
 
 /// The number of nodes in a block.
 pub(crate) const LANES: usize = 32;
+
+/// The ids of a whole block of consecutive nodes.
+#[inline]
+pub(crate) fn block_from(first: usize) -> [NodeId; LANES] {
+    std::array::from_fn(|place| NodeId((first + place) as u32))
+}
 
 /// Compiles the body for each vector instruction set, and runs the best that the processor has.
 /// Whatever the body calls must be inlined to gain from it.
@@ -64,21 +71,18 @@ impl Lane {
     }
 
     #[inline(always)]
-    pub fn exp(self) -> Self {
-        self.zip(
-            self,
-            #[inline(always)]
-            |x, _| exp(x),
-        )
+    pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
+        let mut place = 0;
+        while place < LANES {
+            self.0[place] = change(self.0[place]);
+            place += 1;
+        }
+        self
     }
 
     #[inline(always)]
     pub fn ln(self) -> Self {
-        self.zip(
-            self,
-            #[inline(always)]
-            |x, _| ln(x),
-        )
+        self.map(ln)
     }
 
     #[inline(always)]
@@ -152,17 +156,31 @@ pub(crate) fn ln(x: f32) -> f32 {
     exponent as f32 * std::f32::consts::LN_2 + s * (2.0 + s * s * (2.0 / 3.0 + s * s * 0.4))
 }
 
+/// The sum of each node's scores.
+#[inline(always)]
+pub(crate) fn total(classes: &[Lane]) -> Lane {
+    let mut total = Lane::ZERO;
+    for &class in classes {
+        total += class;
+    }
+    total
+}
+
 /// Scales each node's scores to sum to 1. Scores that are all 0 stay so.
 #[inline(always)]
 pub(crate) fn normalise(classes: &mut [Lane]) {
-    let mut total = Lane::splat(1e-35);
-    for &class in classes.iter() {
-        total += class;
-    }
-    let scale = Lane::splat(1.0) / total;
+    let scale = Lane::splat(1.0) / (total(classes) + 1e-35);
     for class in classes {
         *class *= scale;
     }
+}
+
+/// The logarithm of one class's `share` among so many `classes`. An even share gives 0, and none
+/// gives about -1.5, so that no class is ever ruled out.
+#[inline(always)]
+pub(crate) fn ln_share(share: f32, classes: usize) -> f32 {
+    const PSEUDOCOUNT: f32 = 0.3;
+    ln((share * classes as f32 + PSEUDOCOUNT) * (1.0 + PSEUDOCOUNT).recip())
 }
 
 /// Each node's largest score.
@@ -193,7 +211,7 @@ pub(crate) fn best_classes(classes: &[Lane]) -> [u32; LANES] {
 pub(crate) fn softmax(classes: &mut [Lane]) {
     let top = largest(classes);
     for class in classes.iter_mut() {
-        *class = (*class - top).exp();
+        *class = (*class - top).map(exp);
     }
     normalise(classes);
 }

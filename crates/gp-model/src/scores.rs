@@ -83,11 +83,6 @@ impl Scores {
         let chunks = self.padded_mut().par_chunks_mut(rows * stride);
         chunks.enumerate().map(move |(job, chunk)| (job * rows, chunk))
     }
-
-    /// Hides all but the first `columns` columns.
-    pub(crate) fn truncate_columns(&mut self, columns: usize) {
-        self.columns = self.columns.min(columns);
-    }
 }
 
 /// The least width of at least `columns` that the kernels can cover with whole vectors.

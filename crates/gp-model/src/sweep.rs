@@ -4,36 +4,29 @@ use std::ops::Range;
 
 use gp_graph::{Graph, NodeId, memory};
 
-use super::sheet::{Stored, Values, View};
+use crate::buffer::{Stored, Values, View};
 use crate::lanes::{self, LANES, Lane, vectorized};
+use crate::plan::CACHED_SCORES;
 use crate::scores::stride_for;
+use crate::weights::Weights;
 
 /// How many entries ahead a neighbour's row is fetched, so that many misses are in flight at once.
 const PREFETCH_ENTRIES: usize = 64;
 const STREAMED_ENTRIES: usize = 512;
-/// Smaller tables stay in the cache, where prefetching only costs instructions.
-pub(super) const CACHED_VALUES: usize = 1 << 19;
 /// Longer rows are summed in pieces, or `f32` would lose the later terms.
 const LONGEST_SUM: usize = 4096;
 
-/// A graph with tempered weights.
-pub(super) struct Walk<'g> {
+/// A graph, with the weights that the walk follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk<'g> {
     pub graph: &'g Graph,
-    weights: Option<Vec<f32>>,
-    /// The sum of each node's weights; tiny, not 0, for an isolated node.
-    degrees: Vec<f32>,
+    weights: Option<&'g [f32]>,
+    degrees: &'g [f32],
 }
 
 impl<'g> Walk<'g> {
-    pub fn new(graph: &'g Graph, weights: Option<Vec<f32>>) -> Self {
-        let degree = |node| match &weights {
-            Some(weights) => {
-                weights[graph.row(node)].iter().map(|&w| f64::from(w)).sum::<f64>() as f32
-            }
-            None => graph.degree(node) as f32,
-        };
-        let degrees = memory::collect(graph.nodes().map(|node| degree(node).max(1e-30)));
-        Self { graph, weights, degrees }
+    pub fn new(graph: &'g Graph, Weights { of_edges, degrees }: &'g Weights) -> Self {
+        Self { graph, weights: of_edges.as_deref(), degrees }
     }
 
     #[inline]
@@ -43,7 +36,7 @@ impl<'g> Walk<'g> {
 
     #[inline]
     pub fn prefetch_degree(&self, node: NodeId) {
-        memory::prefetch(&self.degrees, node.index());
+        memory::prefetch(self.degrees, node.index());
     }
 
     /// The neighbours of `node`, with their weights.
@@ -70,7 +63,7 @@ impl<'g> Walk<'g> {
 
     #[inline]
     fn steps_along(&self, entries: Range<usize>) -> impl Iterator<Item = (NodeId, f32)> {
-        let weight = |entry: usize| self.weights.as_ref().map_or(1.0, |weights| weights[entry]);
+        let weight = |entry: usize| self.weights.map_or(1.0, |weights| weights[entry]);
         entries.map(move |entry| (self.graph.targets()[entry], weight(entry)))
     }
 
@@ -79,7 +72,7 @@ impl<'g> Walk<'g> {
     pub fn average(&self, table: View, nodes: &[NodeId], stay: f32, out: &mut [f32], width: usize) {
         let stride = table.stride as u32;
         match table.values {
-            Values::Exact(table) if table.len() < CACHED_VALUES => {
+            Values::Exact(table) if table.len() < CACHED_SCORES => {
                 self.average_panels::<_, false>(Panel { table, stride, stay }, nodes, out, width)
             }
             Values::Exact(table) => {
@@ -174,7 +167,7 @@ impl<'g> Walk<'g> {
         };
         let mut sum = [0.0; W];
         let row = targets[entries.clone()].iter().zip(entries.clone());
-        if let Some(weights) = &self.weights {
+        if let Some(weights) = self.weights {
             for ((&target, entry), &weight) in row.zip(&weights[entries]) {
                 fetch_ahead(entry);
                 add_scaled(&mut sum, weight, panel.row(target));
@@ -214,7 +207,7 @@ fn add_scaled<T: Stored, const W: usize>(sum: &mut [f32; W], factor: f32, row: &
 }
 
 /// Scratch that brings the first columns of a table, at up to a block of nodes, into lanes.
-pub(super) struct Block {
+pub(crate) struct Block {
     width: usize,
     rows: Vec<f32>,
     pub lanes: Vec<Lane>,
@@ -263,9 +256,9 @@ mod tests {
     use nalgebra::DMatrix;
     use rand::RngExt;
 
-    use super::super::sheet::Sheet;
     use super::*;
-    use crate::Scores;
+    use crate::buffer::Buffer;
+    use crate::scores::Scores;
 
     #[test]
     fn averaging_equals_a_dense_product_at_every_width() {
@@ -275,7 +268,8 @@ mod tests {
         let nodes: Vec<_> = graph.nodes().collect();
         let mut stream = Seed(2).stream();
         let random = graph.targets().iter().map(|_| stream.random_range(0.1..3.0)).collect();
-        for walk in [Walk::new(&graph, None), Walk::new(&graph, Some(random))] {
+        for weights in [Weights::new(&graph, None), Weights::new(&graph, Some(random))] {
+            let walk = Walk::new(&graph, &weights);
             let mut step = DMatrix::from_diagonal_element(70, 70, 0.25);
             for &node in &nodes {
                 let total: f32 = walk.steps(node).map(|(_, weight)| weight).sum();
@@ -287,7 +281,7 @@ mod tests {
                 let dense = DMatrix::from_fn(70, columns, |_, _| stream.random::<f32>());
                 let mut table = Scores::zeros(70, columns);
                 (0..70 * columns).for_each(|i| table.row_mut(i % 70)[i / 70] = dense[i]);
-                let (rounded, stride) = (Sheet::rounding(&table), table.stride());
+                let (rounded, stride) = (Buffer::of(table.clone(), true), table.stride());
                 for (view, error) in [(View::of(&table), 1e-5), (rounded.view(), 4e-3)] {
                     let mut out = vec![0.0; 70 * stride];
                     walk.average(view, &nodes, 0.25, &mut out, stride);
@@ -304,7 +298,13 @@ mod tests {
         let mut table = Scores::zeros(graph.node_count(), 1);
         table.padded_mut().fill(0.1);
         let mut out = [0.0; 4];
-        Walk::new(&graph, None).average(View::of(&table), &[NodeId(0)], 0.0, &mut out, 4);
+        Walk::new(&graph, &Weights::new(&graph, None)).average(
+            View::of(&table),
+            &[NodeId(0)],
+            0.0,
+            &mut out,
+            4,
+        );
         assert_relative_eq!(out[0], 0.1, max_relative = 1e-4);
     }
 }

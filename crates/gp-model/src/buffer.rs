@@ -5,11 +5,11 @@
 
 use rayon::prelude::*;
 
-use crate::Scores;
 use crate::lanes::{LANES, vectorized};
+use crate::scores::Scores;
 
 /// A score as a table stores it.
-pub(super) trait Stored: Copy {
+pub(crate) trait Stored: Copy {
     fn value(self) -> f32;
 }
 
@@ -29,13 +29,13 @@ impl Stored for u16 {
 
 /// The padded rows of a table, to read.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a> {
+pub(crate) struct View<'a> {
     pub values: Values<'a>,
     pub stride: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Values<'a> {
+pub(crate) enum Values<'a> {
     Exact(&'a [f32]),
     Rounded(&'a [u16]),
 }
@@ -54,45 +54,39 @@ impl<'a> View<'a> {
     }
 }
 
-pub(super) struct Sheet {
+pub(crate) struct Buffer {
     /// When rounded, each of its rows has room for two.
     storage: Scores,
     rows: usize,
     is_rounded: bool,
 }
 
-impl Sheet {
+impl Buffer {
     pub fn zeros(rows: usize, columns: usize, is_rounded: bool) -> Self {
         let stored = if is_rounded { rows.next_multiple_of(LANES) / 2 } else { rows };
         Self { storage: Scores::zeros(stored, columns), rows, is_rounded }
     }
 
-    pub fn exact(table: Scores) -> Self {
-        Self { rows: table.row_count(), storage: table, is_rounded: false }
-    }
-
-    pub fn rounding(table: &Scores) -> Self {
-        let mut sheet = Self::zeros(table.row_count(), table.column_count(), true);
-        sheet.update(|| (), |(), first, rows| View::of(table).copy(first, rows));
-        sheet
-    }
-
-    /// Moves the scores to `table`, which has their shape. What the sheet holds then means nothing.
-    pub fn move_to(&mut self, table: &mut Scores) {
-        if self.is_rounded {
-            table.jobs().for_each(|(first, rows)| self.view().copy(first, rows));
-        } else {
-            std::mem::swap(&mut self.storage, table);
+    pub fn of(table: Scores, is_rounded: bool) -> Self {
+        if !is_rounded {
+            return Self { rows: table.row_count(), storage: table, is_rounded };
         }
+        let mut buffer = Self::zeros(table.row_count(), table.column_count(), true);
+        buffer.update(|| (), |(), first, rows| View::of(&table).copy(first, rows));
+        buffer
     }
 
-    /// A table of zeros, in the same memory if that is large enough.
-    pub fn into_blank(mut self) -> Scores {
-        if self.is_rounded {
-            return Scores::zeros(self.rows, self.storage.column_count());
+    pub fn rounded(self) -> Self {
+        if self.is_rounded { self } else { Self::of(self.storage, true) }
+    }
+
+    /// Overwrites a row from its column `first` on.
+    pub fn set(&mut self, row: usize, first: usize, values: &[f32]) {
+        let (start, all) = (row * self.storage.stride() + first, self.storage.padded_mut());
+        match self.is_rounded {
+            true => round(values, &mut bytemuck::cast_slice_mut(all)[start..]),
+            false => all[start..][..values.len()].copy_from_slice(values),
         }
-        self.storage.jobs().for_each(|(_, rows)| rows.fill(0.0));
-        self.storage
     }
 
     pub fn view(&self) -> View<'_> {
@@ -154,12 +148,12 @@ mod tests {
         for rows in [1, 33, 70, 5000] {
             let mut table = Scores::zeros(rows, 6);
             (0..6 * rows).for_each(|i| table.row_mut(i / 6)[i % 6] = value(i / 6, i % 6));
-            let mut again = Scores::zeros(rows, 6);
-            Sheet::rounding(&table).move_to(&mut again);
+            let (rounded, mut found) = (Buffer::of(table, false).rounded(), [0.0; 6]);
             for row in 0..rows {
                 let expected = Vec::from_iter((0..6).map(|column| value(row, column)));
+                rounded.view().copy(row, &mut found);
                 assert_relative_eq!(
-                    again.row(row),
+                    &found[..],
                     &expected[..],
                     epsilon = 0.0,
                     max_relative = 1.0 / 256.0

@@ -1,0 +1,169 @@
+//! The labels of several folds side by side, so that the folds share every sweep.
+//!
+//! All start from the same known labels, and each hides some of them. In a table of scores, fold `f`
+//! has the columns from `f · classes`. The fold that answers is the first, and may hide none.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use gp_graph::{ClassId, Components, Labels, NodeId, memory};
+use rayon::prelude::*;
+
+use crate::lanes::LANES;
+use crate::reach::Reach;
+use crate::scores::Scores;
+use crate::sweep::Walk;
+
+/// A known label.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Label {
+    pub node: NodeId,
+    pub class: ClassId,
+    /// The fold that may not see it, or the number of folds.
+    hidden_from: u32,
+}
+
+impl Label {
+    pub fn is_seen_by(&self, fold: usize) -> bool {
+        self.hidden_from as usize != fold
+    }
+}
+
+pub(crate) struct Batch {
+    pub classes: usize,
+    nodes: usize,
+    pub labels: Vec<Label>,
+    /// Where the labels of each block of nodes start.
+    block_starts: Vec<u32>,
+    /// For each fold, how many labels of each class it sees.
+    pub sizes: Vec<Vec<usize>>,
+    pub reach: Vec<Reach>,
+}
+
+impl Batch {
+    /// One fold for each of the disjoint, sorted sets of known nodes in `hidden`.
+    pub fn new(components: &Arc<Components>, known: &Labels, hidden: &[Vec<NodeId>]) -> Self {
+        let (nodes, classes, folds) = (known.node_count(), known.class_count(), hidden.len());
+        let label = |(node, class)| Label { node, class, hidden_from: folds as u32 };
+        let mut labels: Vec<_> = known.known().map(label).collect();
+        for (fold, nodes) in hidden.iter().enumerate() {
+            let mut rest = labels.iter_mut();
+            for hidden in nodes.iter().filter_map(|&node| rest.find(|label| label.node == node)) {
+                hidden.hidden_from = fold as u32;
+            }
+        }
+
+        let mut block_starts = vec![0; nodes.div_ceil(LANES) + 1];
+        labels.iter().for_each(|label| block_starts[label.node.index() / LANES + 1] += 1);
+        (1..block_starts.len()).for_each(|block| block_starts[block] += block_starts[block - 1]);
+
+        let (mut sizes, mut reach) = (vec![vec![0; classes]; folds], Vec::new());
+        for (fold, sizes) in sizes.iter_mut().enumerate() {
+            let visible = labels.iter().filter(|label| label.is_seen_by(fold));
+            let counted = visible.inspect(|label| sizes[label.class] += 1);
+            reach.push(Reach::new(components, counted.map(|label| (label.node, label.class))));
+        }
+        Self { classes, nodes, labels, block_starts, sizes, reach }
+    }
+
+    /// Shows the first fold the labels that were hidden from it, and returns them.
+    pub fn reveal(&mut self, components: &Arc<Components>) -> Vec<Label> {
+        self.reach[0] = Reach::new(components, self.labels.iter().map(|it| (it.node, it.class)));
+        let hidden = self.labels.iter_mut().filter(|label| !label.is_seen_by(0));
+        let reveal = |label: &mut Label| {
+            label.hidden_from = self.sizes.len() as u32;
+            *label
+        };
+        hidden.map(reveal).collect()
+    }
+
+    pub fn folds(&self) -> Range<usize> {
+        0..self.sizes.len()
+    }
+
+    pub fn columns_of(&self, fold: usize) -> Range<usize> {
+        fold * self.classes..(fold + 1) * self.classes
+    }
+
+    pub fn blank_table(&self) -> Scores {
+        Scores::zeros(self.nodes, self.sizes.len() * self.classes)
+    }
+
+    /// The number of labels that a fold sees for the average class.
+    pub fn labels_per_class(&self, fold: usize) -> f32 {
+        let sizes = self.sizes[fold].iter().filter(|&&size| size > 0);
+        sizes.clone().sum::<usize>() as f32 / sizes.count() as f32
+    }
+
+    /// The labels among the block of nodes that holds `node`.
+    fn labels_near(&self, node: usize) -> &[Label] {
+        let block = node / LANES;
+        &self.labels[self.block_starts[block] as usize..self.block_starts[block + 1] as usize]
+    }
+
+    pub fn knows(&self, fold: usize, node: NodeId) -> bool {
+        self.labels_near(node.index())
+            .iter()
+            .any(|label| label.node == node && label.is_seen_by(fold))
+    }
+
+    /// In the block of rows that starts at node `first`, moves each known node's row a share
+    /// `pull` of the way to its own class, in each fold that sees it.
+    pub fn pull_to_labels(
+        &self,
+        first: usize,
+        rows: &mut [f32],
+        pull: impl Fn(&Label, usize) -> f32,
+    ) {
+        let stride = rows.len() / LANES;
+        for label in self.labels_near(first) {
+            let row = &mut rows[(label.node.index() - first) * stride..][..stride];
+            for fold in self.folds().filter(|&fold| label.is_seen_by(fold)) {
+                let (pull, scores) = (pull(label, fold), &mut row[self.columns_of(fold)]);
+                scores.iter_mut().for_each(|score| *score *= 1.0 - pull);
+                scores[label.class] += pull;
+            }
+        }
+    }
+
+    /// Adds one step of the walk from `amount` at each of `labels`, visiting only their edges.
+    pub fn add_votes(
+        &self,
+        walk: &Walk,
+        table: &mut Scores,
+        labels: &[Label],
+        amount: impl Fn(&Label, usize) -> f32 + Sync,
+    ) {
+        // Each thread reads all labels and writes its own rows, so the order of every sum is fixed.
+        const MOST_PARTS: usize = 8;
+        let parts = (labels.len() / 2048).clamp(1, MOST_PARTS).min(rayon::current_num_threads());
+        let (stride, rows) = (table.stride(), self.nodes.next_multiple_of(LANES).div_ceil(parts));
+        table.padded_mut().par_chunks_mut(rows * stride).enumerate().for_each(|(part, table)| {
+            let own_steps = |node| walk.steps_into(node, part * rows..(part + 1) * rows);
+            let cell = |node: NodeId, column: usize| (node.index() - part * rows) * stride + column;
+            let mut columns = Vec::new();
+            for (index, label) in labels.iter().enumerate() {
+                if let Some([sooner, .., later]) = labels.get(index + 2..index + 8) {
+                    memory::prefetch(walk.graph.targets(), walk.graph.row(later.node).start);
+                    for (neighbor, _) in own_steps(sooner.node).take(32) {
+                        memory::prefetch(table, cell(neighbor, sooner.class.index()));
+                        walk.prefetch_degree(neighbor);
+                    }
+                }
+                let folds = self.folds().filter(|&fold| label.is_seen_by(fold));
+                columns.clear();
+                columns.extend(
+                    folds.map(|fold| {
+                        (fold * self.classes + label.class.index(), amount(label, fold))
+                    }),
+                );
+                for (neighbor, weight) in own_steps(label.node) {
+                    let vote = weight / walk.degree(neighbor);
+                    for &(column, amount) in &columns {
+                        table[cell(neighbor, column)] += amount * vote;
+                    }
+                }
+            }
+        });
+    }
+}

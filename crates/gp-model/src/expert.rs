@@ -1,0 +1,65 @@
+//! What an expert is: something that learns from the labels that a fold sees, and scores nodes.
+
+use gp_graph::{Cancelled, NodeId, Run};
+
+use crate::batch::{Batch, Label};
+use crate::combine::Signal;
+use crate::lanes::{LANES, Lane};
+use crate::plan::Plan;
+use crate::reach::Reached;
+use crate::sweep::{Block, Walk};
+
+type Fitted = Result<Box<dyn Expert>, Cancelled>;
+
+/// An entry of the list of experts.
+pub(crate) struct Definition {
+    /// What it says about a node, each with the prior of its weight.
+    pub signals: &'static [Signal],
+    pub fit: fn(&Training, &Run) -> Fitted,
+}
+
+/// What an expert learns from. For each fold of the batch, it may use the labels that the fold sees.
+pub(crate) struct Training<'a> {
+    pub walk: Walk<'a>,
+    pub batch: &'a Batch,
+    pub plan: &'a Plan,
+}
+
+/// An expert, fitted for all the folds of a batch at once.
+pub(crate) trait Expert: Send + Sync {
+    /// Fills `out` with its signals, one after the other.
+    fn score(&self, query: &Query, scratch: &mut Block, out: &mut [Lane]);
+
+    /// Takes in labels that were hidden from the first fold, if that is cheaper than a new fit.
+    fn learn(&mut self, _: &Training, _: &[Label]) {}
+}
+
+/// A block of nodes, as one fold sees them.
+pub(crate) struct Query<'a> {
+    pub walk: Walk<'a>,
+    pub batch: &'a Batch,
+    pub fold: usize,
+    /// In ascending order.
+    pub nodes: &'a [NodeId],
+    pub reached: [Reached; LANES],
+    /// The number of each node's neighbours.
+    pub degrees: Lane,
+    /// The signals of the expert that is asked.
+    pub signals: &'a [Signal],
+    /// For each of them, whether it has a weight. The others need no value.
+    pub wanted: &'a [bool],
+}
+
+impl Query<'_> {
+    /// 1 at the nodes that pass `test`, and 0 at the others.
+    #[inline(always)]
+    pub fn mask(&self, test: impl Fn(Reached) -> bool) -> Lane {
+        Lane::padded(self.reached.iter().map(|&reached| f32::from(test(reached))))
+    }
+
+    /// Cuts an expert's output into its signals.
+    pub fn split<'o, const N: usize>(&self, mut out: &'o mut [Lane]) -> [&'o mut [Lane]; N] {
+        let widths: &[Signal; N] = self.signals.try_into().expect("each signal gets a part");
+        widths.map(|it| out.split_off_mut(..it.width(self.batch.classes)).expect("there is room"))
+    }
+}

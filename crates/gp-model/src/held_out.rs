@@ -1,0 +1,89 @@
+//! The accuracy to expect.
+
+use gp_graph::{ClassId, Components, Labels, NodeId};
+
+/// How a method did on known labels that were hidden from it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct HeldOut {
+    /// The number of labels held out.
+    pub labels: usize,
+    /// How many of them the method got right.
+    pub right: usize,
+    /// How many belong to the commonest class, so that always guessing it gets them right.
+    pub commonest: usize,
+    /// How many are counted in both.
+    pub both: usize,
+}
+
+impl HeldOut {
+    /// Counts the `answers`, each a held-out node and its predicted class.
+    ///
+    /// A label that is alone in its component is, once held out, a node that no label reaches. Labels
+    /// placed one to a component would make such nodes look far more common than they are, so only
+    /// about their true share is counted.
+    pub(crate) fn count(
+        answers: &[(NodeId, ClassId)],
+        known: &Labels,
+        components: &Components,
+    ) -> Option<Self> {
+        let (mut labels_in, mut sizes) =
+            (vec![0; components.count()], vec![0; known.class_count()]);
+        for (node, class) in known.known() {
+            labels_in[components.containing(node)] += 1;
+            sizes[class] += 1;
+        }
+        let commonest = (0..sizes.len()).rev().max_by_key(|&class| sizes[class]).map(ClassId::new);
+        let (mut unreached, mut reached) = (0.0, 0.0);
+        for (&size, &labels) in components.sizes().iter().zip(&labels_in) {
+            *if labels == 0 { &mut unreached } else { &mut reached } += (size - labels) as f64;
+        }
+        let is_lone = |node: NodeId| labels_in[components.containing(node)] == 1;
+        let lone = answers.iter().filter(|answer| is_lone(answer.0)).count() as f64;
+        let deserved = (answers.len() as f64 - lone).max(1.0) * unreached / reached;
+
+        let (mut tally, mut credit) = (Self::default(), 0.0);
+        for &(node, predicted) in answers {
+            credit += if is_lone(node) { (deserved / lone).min(1.0) } else { 1.0 };
+            if credit >= 1.0 {
+                let (is_right, is_common) =
+                    (known[node] == Some(predicted), known[node] == commonest);
+                credit -= 1.0;
+                tally.labels += 1;
+                tally.right += usize::from(is_right);
+                tally.commonest += usize::from(is_common);
+                tally.both += usize::from(is_right && is_common);
+            }
+        }
+        (tally.labels > 0).then_some(tally)
+    }
+
+    /// The share that the method got right.
+    pub fn accuracy(&self) -> f64 {
+        self.right as f64 / self.labels as f64
+    }
+
+    /// The share that guessing the commonest class gets right.
+    pub fn guessing_accuracy(&self) -> f64 {
+        self.commonest as f64 / self.labels as f64
+    }
+
+    /// Whether the accuracy says anything. Labels of the commonest class alone test nothing.
+    pub fn is_telling(&self) -> bool {
+        self.commonest < self.labels
+    }
+
+    /// Wilson's 95% interval for the accuracy.
+    pub fn interval(&self) -> (f64, f64) {
+        const Z: f64 = 1.96;
+        let (count, accuracy) = (self.labels as f64, self.accuracy());
+        let centre = (self.right as f64 + Z * Z / 2.0) / (count + Z * Z);
+        let half = Z * (count * accuracy * (1.0 - accuracy) + Z * Z / 4.0).sqrt() / (count + Z * Z);
+        ((centre - half).clamp(0.0, accuracy), (centre + half).clamp(accuracy, 1.0))
+    }
+
+    /// Whether the method leads the guess by more than two paired standard errors.
+    pub fn beats_guessing(&self) -> bool {
+        let (wins, losses) = ((self.right - self.both) as f64, (self.commonest - self.both) as f64);
+        wins - losses > 2.0 * (wins + losses).sqrt()
+    }
+}

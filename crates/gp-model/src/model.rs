@@ -1,0 +1,162 @@
+//! The fitted model.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use gp_graph::{Cancelled, Components, Graph, GraphError, Labels, NodeId, Run};
+use rayon::prelude::*;
+
+use crate::diffusion::contributions;
+use crate::ensemble::signals;
+use crate::error::ModelError;
+use crate::fit::{Fit, Problem};
+use crate::folds::deal;
+use crate::lanes::{self, LANES, Lane};
+use crate::plan::Plan;
+use crate::prediction::Prediction;
+use crate::reach::Reached;
+use crate::scores::Scores;
+use crate::sweep::Walk;
+
+/// The experts and their combiner, fitted to the labels of one graph.
+///
+/// `G` is any pointer to the graph, such as `&Graph` or `Arc<Graph>`.
+///
+/// # Complexity
+/// `O(edges · classes)` a sweep. Ten sweeps are typical when labels are plentiful; scarce labels
+/// take more, and up to three folds. Memory: with its prediction, three tables of `nodes · classes`
+/// four-byte scores.
+pub struct Model<G> {
+    graph: G,
+    fit: Fit,
+}
+
+impl<G: Deref<Target = Graph>> Model<G> {
+    /// Fits the experts once for each fold of held-out labels, and the combiner on what they say there.
+    ///
+    /// # Errors
+    /// When no label is known, the labels do not fit the graph, the job is past
+    /// [`MAX_SCORES`](crate::MAX_SCORES), or it is cancelled.
+    pub fn fit(graph: G, known: &Labels, run: &Run) -> Result<Self, ModelError> {
+        ModelError::check_input(&graph, known)?;
+        let problem = Problem::new(&graph, known, Arc::new(Components::of(&graph)), run);
+        Ok(Self { fit: problem.fit(&graph, None, run)?, graph })
+    }
+
+    /// A model of other labels on the same graph. It keeps this one's components and edge weights.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit).
+    pub fn refit(&self, known: &Labels, run: &Run) -> Result<Model<&Graph>, ModelError> {
+        let (graph, weights) = (&*self.graph, Arc::clone(&self.fit.weights));
+        ModelError::check_input(graph, known)?;
+        let problem = Problem::new(graph, known, Arc::clone(&self.fit.problem.components), run);
+        Ok(Model { fit: problem.fit(graph, Some(weights), run)?, graph })
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The labels that it was fitted to.
+    pub fn known(&self) -> &Labels {
+        &self.fit.problem.known
+    }
+
+    /// What the fit did.
+    pub fn plan(&self) -> &Plan {
+        &self.fit.problem.plan
+    }
+
+    /// Whether the fit of the combiner converged.
+    pub fn has_converged(&self) -> bool {
+        self.fit.combiner.has_converged
+    }
+
+    /// The name of each score that the experts give a class, with its weight in the log-odds.
+    pub fn weights(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        let signals = signals();
+        self.fit.combiner.score_weights().map(move |(at, weight)| (signals[at].name, weight))
+    }
+
+    /// A label for every node, with the probability of each class.
+    pub fn predict(&self) -> Prediction {
+        let (Fit { ensemble, combiner, held_out, .. }, walk) = (&self.fit, self.walk());
+        let (known, reach) = (self.known(), &ensemble.batch.reach[0]);
+        let table = Scores::zeros(known.node_count(), known.class_count());
+        Prediction::assemble(table, known, reach, *held_out, || {
+            let mut scoring = ensemble.scoring(walk, 0, Some(combiner));
+            move |nodes: &[_], _: &[_], found: &mut [_]| {
+                combiner.predict(scoring.score(nodes), found)
+            }
+        })
+    }
+
+    /// What each known label, in the order of [`Labels::known`], adds to its class's diffused score
+    /// at `node`. That is about the chance that a random walk from `node` ends at it.
+    ///
+    /// # Errors
+    /// When the node does not exist, or the job is cancelled.
+    pub fn influences(&self, node: NodeId, run: &Run) -> Result<Vec<f32>, ModelError> {
+        if node.index() >= self.graph.node_count() {
+            let (node, nodes) = (node.index(), self.graph.node_count());
+            return Err(GraphError::NoSuchNode { node, nodes }.into());
+        }
+        let (batch, steps) = (&self.fit.ensemble.batch, self.plan().steps);
+        let parts = contributions(&self.walk(), batch, node, steps, run)?;
+        // Momentum leaves small ripples below zero.
+        Ok(parts.into_iter().map(|part| part.max(0.0)).collect())
+    }
+
+    /// Hides every known label in turn, in the plan's `audit_folds`. Each that another label reaches
+    /// goes to `judge`, with its probabilities from the experts that did not see it. A class of which
+    /// they saw no label has none.
+    ///
+    /// # Errors
+    /// When the job is cancelled.
+    pub fn cross_predict<T: Send>(
+        &self,
+        run: &Run,
+        judge: impl Fn(NodeId, &[f32]) -> T + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        let (Fit { problem, combiner, .. }, walk) = (&self.fit, self.walk());
+        let Problem { known, components, plan, .. } = problem;
+        let folds = deal(known, components, 1, plan.audit_folds, run.seed);
+        let mut judged = Vec::new();
+        let batches = folds.chunks(plan.folds_at_once).filter(|_| folds.len() > 1);
+        for (hidden, done) in batches.zip((0..).step_by(plan.folds_at_once)) {
+            run.report("folds", done, folds.len() as u64)?;
+            let ensemble = problem.ensemble(walk, known, hidden, run)?;
+            for (fold, nodes) in hidden.iter().enumerate() {
+                let (sizes, reach) = (&ensemble.batch.sizes[fold], &ensemble.batch.reach[fold]);
+                let scratch = || ensemble.scoring(walk, fold, Some(combiner));
+                let blocks = nodes.par_chunks(LANES).map_init(scratch, |scoring, nodes| {
+                    let mut classes = vec![Lane::ZERO; sizes.len()];
+                    combiner.predict(scoring.score(nodes), &mut classes);
+                    let unseen = classes.iter_mut().zip(sizes).filter(|class| *class.1 == 0);
+                    unseen.for_each(|(class, _)| *class = Lane::ZERO);
+                    lanes::normalise(&mut classes);
+                    let row = |place: usize| Vec::from_iter(classes.iter().map(|it| it.0[place]));
+                    let reached =
+                        nodes.iter().zip(0..).filter(|it| reach.at(*it.0) != Reached::ByNone);
+                    Vec::from_iter(reached.map(|(&node, place)| judge(node, &row(place))))
+                });
+                judged.par_extend(blocks.flatten_iter());
+            }
+        }
+        Ok(judged)
+    }
+
+    fn walk(&self) -> Walk<'_> {
+        Walk::new(&self.graph, &self.fit.weights)
+    }
+}
+
+impl<G: Deref<Target = Graph>> fmt::Debug for Model<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let weights = Vec::from_iter(self.weights());
+        f.debug_struct("Model").field("plan", self.plan()).field("weights", &weights).finish()
+    }
+}

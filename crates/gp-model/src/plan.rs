@@ -1,0 +1,168 @@
+//! Every choice that depends on the size of a job.
+
+use std::fmt;
+
+use gp_graph::{Graph, Labels, NodeId, memory};
+
+use crate::reach::{Reach, Reached};
+use crate::scores::stride_for;
+
+/// So many held-out labels measure an accuracy to about a point. No more are held out, unless a
+/// twentieth of all is more.
+const ENOUGH_LABELS: usize = 1200;
+/// With fewer labels than this, held out or in one class, the model looks at the graph twice.
+const FEW_LABELS: usize = 10;
+/// The visits of an edge by eight columns that a diffusion, or the folds of an audit, may take.
+const WORK: usize = 200_000_000;
+/// A larger table of scores leaves the cache.
+pub(crate) const CACHED_SCORES: usize = 1 << 19;
+/// Folds share a table while it has at most this many scores.
+const SHARED_SCORES: usize = 24_000_000;
+
+/// The sizes of a job. Components without a label do not count, and so change no other answer.
+#[derive(Debug, Clone)]
+pub(crate) struct Stats {
+    nodes: usize,
+    edges: usize,
+    class_sizes: Vec<usize>,
+    /// About the median number of hops from an unknown node to its nearest label.
+    distance: f32,
+}
+
+/// What a fit will do, given the sizes of its graph and its labels. It can be printed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The labels are dealt into so many parts.
+    pub parts: usize,
+    /// So many of the parts are held out, one at a time.
+    pub folds: usize,
+    /// Whether the one fold is so small that the experts which it is hidden from also answer.
+    pub fold_answers: bool,
+    /// The parts of an audit, which holds out all of them.
+    pub audit_folds: usize,
+    /// How many folds share a table, and so each sweep.
+    pub folds_at_once: usize,
+    /// The steps of the diffusion.
+    pub steps: usize,
+    /// Whether tables hold 16 bits a score, so that more of them stay in the cache.
+    pub rounds_scores: bool,
+    /// Whether they also do during the diffusion, where errors of rounding pile up step by step.
+    pub rounds_diffusion: bool,
+    /// Whether some class has so few labels that they say little about its size, and some has several.
+    pub has_rare_class: bool,
+    /// The draws of a bootstrap, which calibrates when too few labels are held out.
+    pub bootstrap_draws: usize,
+    /// Whether enough are held out to weigh each pair of classes.
+    pub weighs_class_pairs: bool,
+    /// Whether enough are held out to tell the powers of even similar weights apart.
+    pub tunes_similar_weights: bool,
+}
+
+impl Plan {
+    pub(crate) fn choose(&Stats { nodes, edges, ref class_sizes, distance }: &Stats) -> Self {
+        let (classes, present) = (class_sizes.len(), class_sizes.iter().filter(|&&size| size > 0));
+        let labels = class_sizes.iter().sum::<usize>();
+        let affordable_sweeps = WORK / ((2 * edges + 4 * nodes) * classes.div_ceil(8));
+
+        // With momentum, the distance that labels travel grows in step with the steps. Scarce labels
+        // may all sit at the edge of their class, so they must travel further. So must they in a
+        // graph that is nearly a tree, whose branches fill through one edge.
+        let scarcity = (present.clone().count() as f32 / labels as f32).sqrt();
+        let cycles_a_node = (edges as f32 / nodes as f32 - 1.0).max(0.0);
+        let hops = (4.0 + 2.5 * scarcity) * (3.0 - 10.0 * cycles_a_node).max(1.0) * distance;
+        let steps = (hops.round() as usize).clamp(4, affordable_sweeps.clamp(20, 1000));
+
+        let (parts, mut folds, spare) = Self::folds(class_sizes);
+        if affordable_sweeps < 20 {
+            folds = folds.min((2 * FEW_LABELS * parts).div_ceil(spare.max(1)));
+        }
+        let (held_out, rounds_scores) =
+            (folds * spare / parts, nodes * stride_for(classes) >= CACHED_SCORES);
+        // One draw is noisy, so a job of a few hundred edges takes several.
+        let bootstrap_draws = (affordable_sweeps / 20_000).clamp(1, 16);
+        Self {
+            parts,
+            folds,
+            fold_answers: parts >= 20,
+            audit_folds: (affordable_sweeps / 5).clamp(5, 20),
+            folds_at_once: (SHARED_SCORES / (nodes * classes)).max(1),
+            steps,
+            rounds_scores,
+            rounds_diffusion: rounds_scores && steps <= 32,
+            has_rare_class: present.into_iter().any(|&size| size < FEW_LABELS) && scarcity < 1.0,
+            bootstrap_draws: if held_out < FEW_LABELS { bootstrap_draws } else { 0 },
+            weighs_class_pairs: classes * classes <= held_out.min(ENOUGH_LABELS),
+            tunes_similar_weights: spare >= ENOUGH_LABELS,
+        }
+    }
+
+    /// The number of parts, of folds, and of labels to deal: all but a class's only one.
+    ///
+    /// A part is a third of them, or as little as a twentieth while the folds still hold enough.
+    pub(crate) fn folds(class_sizes: &[usize]) -> (usize, usize, usize) {
+        let spare = class_sizes.iter().filter(|&&size| size > 1).sum::<usize>();
+        // With two labels a class, two folds keep the classes even.
+        let most = class_sizes.iter().copied().fold(0, usize::max).min(spare).min(3);
+        let folds = (5 * ENOUGH_LABELS).div_ceil(spare.max(1)).min(most);
+        ((folds * spare / ENOUGH_LABELS).clamp(folds.max(1), 20), folds, spare)
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} parts held out, {} steps", self.folds, self.parts, self.steps)?;
+        let choices = [
+            (self.fold_answers, "the fold answers"),
+            (self.rounds_scores, "16-bit scores"),
+            (self.bootstrap_draws > 0, "a bootstrap"),
+            (self.weighs_class_pairs, "weights for pairs of classes"),
+        ];
+        choices.iter().filter(|choice| choice.0).try_for_each(|choice| write!(f, ", {}", choice.1))
+    }
+}
+
+impl Stats {
+    pub fn of(graph: &Graph, known: &Labels, reach: &Reach) -> Self {
+        let nodes = reach.count(|reached| reached != Reached::ByNone);
+        let mut ends = graph.targets().len();
+        if nodes < graph.node_count() {
+            let unreached = graph.nodes().filter(|&node| reach.at(node) == Reached::ByNone);
+            ends -= unreached.map(|node| graph.degree(node)).sum::<usize>();
+        }
+        let distance = median_distance(graph, known, reach);
+        Self { nodes, edges: ends / 2, class_sizes: known.class_sizes(), distance }
+    }
+}
+
+/// Searches from all labels at once, until half of the nodes at which classes compete are found.
+fn median_distance(graph: &Graph, known: &Labels, reach: &Reach) -> f32 {
+    let mut queue: Vec<NodeId> = known.known().map(|(node, _)| node).collect();
+    queue.retain(|&node| reach.at(node) == Reached::BySeveral);
+    let mut visited = vec![false; graph.node_count()];
+    queue.iter().for_each(|&node| visited[node] = true);
+    let half = (reach.count(|reached| reached == Reached::BySeveral) + queue.len()) / 2;
+
+    let (mut level, mut distance) = (0..queue.len(), 0.5);
+    while !level.is_empty() {
+        for next in level.clone() {
+            if let Some(&later) = queue.get(next + 8) {
+                memory::prefetch(graph.targets(), graph.row(later).start);
+            }
+            let (found, neighbors) = (queue.len(), graph.neighbors(queue[next]));
+            queue.extend_from_slice(neighbors);
+            // Compacting in place needs no branch, which would be a coin toss.
+            let mut kept = found;
+            for &neighbor in neighbors {
+                queue[kept] = neighbor;
+                kept += usize::from(!std::mem::replace(&mut visited[neighbor], true));
+            }
+            queue.truncate(kept);
+            if kept >= half {
+                return distance + (next + 1 - level.start) as f32 / level.len() as f32;
+            }
+        }
+        (level, distance) = (level.end..queue.len(), distance + 1.0);
+    }
+    distance
+}

@@ -1,0 +1,97 @@
+//! What a predictor returns.
+
+use gp_graph::{Basis, ClassId, Labels, NodeId, memory};
+use rayon::prelude::*;
+
+use crate::held_out::HeldOut;
+use crate::lanes::{self, LANES, Lane, block_from, vectorized};
+use crate::reach::{Reach, Reached};
+use crate::scores::Scores;
+
+/// A label for every node, with its probability.
+#[derive(Debug, Clone)]
+pub struct Prediction {
+    answers: Vec<(ClassId, Basis)>,
+    probabilities: Scores,
+    held_out: Option<HeldOut>,
+}
+
+impl Prediction {
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.answers.len()
+    }
+
+    /// The node's most likely class, the lowest in a tie. A known label never changes.
+    #[inline]
+    pub fn label(&self, node: NodeId) -> ClassId {
+        self.answers[node].0
+    }
+
+    /// An estimate of the probability that the node's label is right.
+    #[inline]
+    pub fn confidence(&self, node: NodeId) -> f32 {
+        self.probabilities(node)[self.label(node)]
+    }
+
+    /// Where the node's label comes from.
+    #[inline]
+    pub fn basis(&self, node: NodeId) -> Basis {
+        self.answers[node].1
+    }
+
+    /// The probability of each class at the node.
+    #[inline]
+    pub fn probabilities(&self, node: NodeId) -> &[f32] {
+        self.probabilities.row(node.index())
+    }
+
+    /// The accuracy to expect, unless no label could be held out.
+    pub fn held_out(&self) -> Option<HeldOut> {
+        self.held_out
+    }
+
+    /// The table of all probabilities, with a row for each node.
+    pub fn into_probabilities(self) -> Scores {
+        self.probabilities
+    }
+
+    /// Overwrites `table`, block by block. Each job gets a function from `predictor`, which is given
+    /// some nodes and their present rows, and writes their probabilities.
+    pub(crate) fn assemble<P: FnMut(&[NodeId], &[f32], &mut [Lane])>(
+        mut table: Scores,
+        known: &Labels,
+        reach: &Reach,
+        held_out: Option<HeldOut>,
+        predictor: impl Fn() -> P + Sync,
+    ) -> Self {
+        let (classes, stride) = (known.class_count(), table.stride());
+        let mut answers = memory::filled(known.node_count(), (ClassId::new(0), Basis::Graph));
+        let answer_jobs = answers.par_chunks_mut(table.rows_per_job());
+        let scratch = || (predictor(), lanes::room_for(classes));
+        let jobs = table.jobs().zip(answer_jobs);
+        jobs.for_each_init(scratch, |(predict, found), ((first, rows), answers)| {
+            let blocks = rows.chunks_mut(LANES * stride).zip(answers.chunks_mut(LANES));
+            for ((rows, answers), first) in blocks.zip((first..).step_by(LANES)) {
+                let nodes = &block_from(first)[..answers.len()];
+                predict(nodes, rows, &mut found[..classes]);
+                let best = vectorized!(lanes::best_classes(&found[..classes]));
+                lanes::write(found, rows, stride);
+                for (place, (answer, &node)) in answers.iter_mut().zip(nodes).enumerate() {
+                    let best = ClassId::new(best[place] as usize);
+                    *answer = match (known[node], reach.at(node)) {
+                        (Some(class), _) => {
+                            let row = &mut rows[place * stride..][..classes];
+                            row.fill(0.0);
+                            row[class] = 1.0;
+                            (class, Basis::Known)
+                        }
+                        (None, Reached::ByNone) => (best, Basis::Prior),
+                        (None, _) => (best, Basis::Graph),
+                    };
+                }
+            }
+        });
+        Self { answers, probabilities: table, held_out }
+    }
+}
