@@ -191,8 +191,10 @@ impl Combiner {
         loss
     }
 
-    /// Fits, and takes away each score of prior mean 0 that adds next to nothing, so that it need not
-    /// be computed. Returns the predicted class of each example, from a fit that has not seen it.
+    /// Fits, and returns the predicted class of each example, from a fit that has not seen it.
+    ///
+    /// A score of prior mean 0 that adds next to nothing loses its weight, so that it need not be
+    /// computed. All weights shrink by as much as those unseen examples show them to be too sure.
     pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<(NodeId, ClassId)> {
         let mut prior = self.clone();
         self.fit(examples.iter());
@@ -205,13 +207,32 @@ impl Combiner {
                 (term.deviation, self.weights) = (0.0, without);
             }
         }
-        let half = |which: usize| examples.iter().skip(which).step_by(2);
-        let judge = |which: usize| {
+        let (half, mut unseen) = (|which| examples.iter().skip(which).step_by(2), Vec::new());
+        for which in 0..2 {
             let mut other = prior.clone();
             other.fit(half(1 - which));
-            other.judge(half(which))
-        };
-        [judge(0), judge(1)].concat()
+            unseen.extend(half(which).map(|Examples { values, truth }| {
+                let mut parts = vec![Lane::ZERO; 2 * self.classes];
+                let (offsets, weighted) = parts.split_at_mut(self.classes);
+                vectorized!(for class in 0..self.classes {
+                    (offsets[class], weighted[class]) =
+                        other.log_odds(&other.weights, values, class);
+                });
+                Examples { values: parts, truth: truth.clone() }
+            }));
+        }
+        // With few examples the fit above owes much to its prior, which presumes that the graph helps.
+        let mut check = Self::new(
+            &[Signal::offset("offsets"), Signal::score("the rest", 1.0, 0.0)],
+            self.classes,
+            false,
+            0,
+        );
+        check.set_scale_prior(0.0, 14.0 / (20.0 + labels as f32));
+        check.fit(unseen.iter());
+        check.weights[0] = check.weights[0].min(1.0);
+        self.weights.iter_mut().for_each(|weight| *weight *= check.weights[0]);
+        check.judge(unseen.iter())
     }
 
     /// The weight of each score, by the number of its signal.
@@ -237,21 +258,28 @@ impl Combiner {
             .collect()
     }
 
+    /// The two parts of a class's log-odds: the offsets, and what has a weight.
+    #[inline(always)]
+    fn log_odds(&self, weights: &[f32], values: &[Lane], class: usize) -> (Lane, Lane) {
+        let ((shared, own), mut offset, mut weighted) =
+            (weights.split_at(self.scores.len()), Lane::ZERO, Lane::ZERO);
+        for first in &self.offsets {
+            offset += values[first + class];
+        }
+        for (term, &weight) in self.scores.iter().zip(shared) {
+            weighted += values[term.first + class] * weight;
+        }
+        for (at, term) in self.covariates.iter().enumerate() {
+            weighted += values[term.first] * own[at * self.classes + class];
+        }
+        (offset, weighted)
+    }
+
     #[inline(always)]
     fn probabilities(&self, weights: &[f32], values: &[Lane], classes: &mut [Lane]) {
-        let (shared, own) = weights.split_at(self.scores.len());
-        for (class, result) in classes.iter_mut().enumerate() {
-            let mut odds = Lane::ZERO;
-            for first in &self.offsets {
-                odds += values[first + class];
-            }
-            for (term, &weight) in self.scores.iter().zip(shared) {
-                odds += values[term.first + class] * weight;
-            }
-            for (at, term) in self.covariates.iter().enumerate() {
-                odds += values[term.first] * own[at * self.classes + class];
-            }
-            *result = odds;
+        for (class, odds) in classes.iter_mut().enumerate() {
+            let (offset, weighted) = self.log_odds(weights, values, class);
+            *odds = offset + weighted;
         }
         lanes::softmax(classes);
     }

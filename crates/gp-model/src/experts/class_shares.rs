@@ -8,8 +8,9 @@ use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
     signals: &[
-        Signal::score("share of the labels", 0.1, 0.3),
-        Signal::offset("share of the labels, where no label reaches"),
+        Signal::offset("share of the labels"),
+        // The diffusion favours common classes too, so the more it counts, the less the offset must.
+        Signal::score("share of the labels, where labels reach", -0.8, 0.3),
         Signal::covariate("connected to a label", 0.3),
         Signal::covariate("connected to no label", 0.7),
     ],
@@ -26,12 +27,12 @@ struct LogShares(Vec<f32>);
 
 impl Expert for LogShares {
     fn score(&self, query: &Query, _: &mut Block, out: &mut [Lane]) {
-        let [share, share_alone, connected, alone] = query.split(out);
+        let [share, share_reached, connected, alone] = query.split(out);
         vectorized! {
             alone[0] = query.mask(|reached| reached == Reached::ByNone);
             connected[0] = Lane::splat(1.0) - alone[0];
             for (class, &log) in self.0.iter().enumerate() {
-                (share[class], share_alone[class]) = (connected[0] * log, alone[0] * log);
+                (share[class], share_reached[class]) = (Lane::splat(log), connected[0] * log);
             }
         }
     }
