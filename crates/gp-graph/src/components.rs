@@ -10,6 +10,24 @@ const SAMPLED_NEIGHBORS: usize = 3;
 const PREFETCH_ENTRIES: usize = 512;
 
 /// The connected components of a graph, numbered from 0 in the order of their lowest nodes.
+///
+/// # Complexity
+/// Usually `O(nodes)`, and `O(nodes + edges · log nodes)` at worst. It keeps 4 bytes a node and 8 a
+/// component.
+///
+/// # Reference
+/// Sutton, Ben-Nun and Barak, "Optimizing parallel graph connectivity computation via subgraph
+/// sampling", IPDPS 2018.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Components, Graph, NodeId};
+///
+/// let components = Components::of(&Graph::from_edges(4, [(0, 1), (1, 3)])?);
+/// assert_eq!(components.sizes(), [3, 1]);
+/// assert_eq!(components.containing(NodeId(2)), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Components {
     of: Vec<u32>,

@@ -13,10 +13,26 @@ pub struct Cut {
     pub labelled_edges: usize,
 }
 
-/// Measures the cut of a labelling in `O(edges)`. An edge with an unknown end does not count.
+/// Measures the cut of a labelling. An edge with an unknown end does not count.
+///
+/// # Complexity
+/// `O(nodes + edges)`.
 ///
 /// # Errors
 /// When the labelling belongs to a graph of another size.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 1.6.3 and 3.2.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Graph, Labels, cut};
+///
+/// let path = Graph::from_weighted_edges(4, [(0, 1, 1.0), (1, 2, 2.5), (2, 3, 1.0)])?;
+/// let found = cut(&path, &Labels::from_known(4, [(0, 0), (1, 0), (2, 1)])?)?;
+/// assert_eq!((found.edges, found.weight, found.labelled_edges), (1, 2.5, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn cut(graph: &Graph, labels: &Labels) -> Result<Cut, GraphError> {
     labels.check_fits(graph)?;
     let mut cut = Cut::default();

@@ -10,6 +10,23 @@ use crate::{EdgeId, GraphBuilder, GraphError, NodeId, Repeats};
 /// Every graph is symmetric and has no loops or parallel edges, its weights are finite and
 /// positive, and each node's neighbours are in ascending order. It takes 8 bytes a node and 8 an
 /// edge, and 16 more an edge unless every weight is 1.
+///
+/// # Complexity
+/// Building takes `O(nodes + edges)`. A degree or a list of neighbours takes `O(1)`, and the weight
+/// between two nodes `O(log degree)`.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.1.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Graph, NodeId};
+///
+/// let path = Graph::from_edges(3, [(0, 1), (2, 1), (1, 0)])?;
+/// assert_eq!(path.edge_count(), 2);
+/// assert_eq!(path.neighbors(NodeId(1)), [NodeId(0), NodeId(2)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Graph {
     offsets: Vec<usize>,
@@ -55,8 +72,21 @@ impl Graph {
     /// A weighted graph. Loops and zero weights are dropped, and a repeated pair keeps its largest
     /// weight; [`GraphBuilder`] offers other rules.
     ///
+    /// # Complexity
+    /// `O(nodes + listed edges)`.
+    ///
     /// # Errors
     /// When an edge names a node that is not below `nodes`, or a weight is negative or not finite.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_graph::{Graph, NodeId};
+    ///
+    /// let graph = Graph::from_weighted_edges(3, [(0, 1, 0.5), (1, 0, 2.0), (1, 2, 0.0)])?;
+    /// assert_eq!(graph.weight(NodeId(0), NodeId(1)), Some(2.0));
+    /// assert_eq!(graph.weight(NodeId(1), NodeId(2)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_weighted_edges(
         nodes: usize,
         edges: impl IntoIterator<Item = (usize, usize, f64)>,

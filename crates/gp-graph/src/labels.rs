@@ -4,9 +4,23 @@ use std::ops::Index;
 
 use crate::{ClassId, Graph, GraphError, NodeId};
 
-/// The class of each node, where it is known. It takes four bytes a node.
+/// The class of each node, where it is known.
 ///
 /// Index it with a [`NodeId`] to get an `Option<ClassId>`.
+///
+/// # Complexity
+/// Four bytes a node. Reading or setting a label takes `O(1)`, and counting or listing the known
+/// ones `O(nodes)`.
+///
+/// # Example
+/// ```
+/// use gp_graph::{ClassId, Labels, NodeId};
+///
+/// let labels = Labels::from_known(3, [(0, 1), (2, 0)])?;
+/// assert_eq!(labels[NodeId(0)], Some(ClassId::new(1)));
+/// assert_eq!(labels[NodeId(1)], None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Labels {
     classes: usize,

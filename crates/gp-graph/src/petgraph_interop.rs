@@ -19,8 +19,21 @@ impl Graph {
     ///
     /// Directions are dropped, and a node's id is its petgraph index.
     ///
+    /// # Complexity
+    /// `O(nodes + edges)`.
+    ///
     /// # Errors
     /// When `weight` returns a negative or non-finite number.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_graph::Graph;
+    ///
+    /// let arcs = petgraph::graph::DiGraph::<(), ()>::from_edges([(0, 1), (1, 0), (1, 2)]);
+    /// let graph = Graph::from_petgraph(&arcs, |_| 1.0)?;
+    /// assert_eq!(graph, Graph::from_edges(3, [(0, 1), (1, 2)])?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_petgraph<G: IntoEdgeReferences + NodeIndexable>(
         graph: G,
         mut weight: impl FnMut(G::EdgeRef) -> f64,
@@ -32,6 +45,19 @@ impl Graph {
     }
 
     /// A petgraph graph with the same node and edge numbers.
+    ///
+    /// # Complexity
+    /// `O(nodes + edges)`.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_graph::Graph;
+    ///
+    /// let copy = Graph::from_weighted_edges(3, [(0, 1, 2.0), (1, 2, 0.5)])?.to_petgraph();
+    /// assert_eq!(copy.node_count(), 3);
+    /// assert!(copy.edge_weights().eq(&[2.0, 0.5]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_petgraph(&self) -> UnGraph<(), f64> {
         let mut graph = UnGraph::with_capacity(self.node_count(), self.edge_count());
         for _ in self.nodes() {

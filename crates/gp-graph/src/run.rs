@@ -11,6 +11,18 @@ pub type Stream = rand::rngs::Xoshiro256PlusPlus;
 ///
 /// Work that may run in any order takes one [`child`](Self::child) for each piece, so the answer
 /// never depends on the number of threads.
+///
+/// # Complexity
+/// A child takes one step for each byte of its purpose, and a stream takes `O(1)` to start.
+///
+/// # Example
+/// ```
+/// use gp_graph::Seed;
+///
+/// let seed = Seed(7);
+/// assert_eq!(seed.child("tree", 0), Seed(7).child("tree", 0));
+/// assert_ne!(seed.child("tree", 0), seed.child("tree", 1));
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Seed(pub u64);
 
@@ -56,6 +68,22 @@ pub struct Cancelled;
 /// The seed and the progress listener of a job. The default is seed 0 and no listener.
 ///
 /// Jobs use the rayon pool that they are called in.
+///
+/// # Complexity
+/// A report is one call of the listener, if there is one.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Cancelled, Run};
+///
+/// let listener = |_: &str, done: u64, _: u64| match done {
+///     0..5 => std::ops::ControlFlow::Continue(()),
+///     _ => std::ops::ControlFlow::Break(()),
+/// };
+/// let run = Run::seeded(7).with_progress(&listener);
+/// assert_eq!(run.report("counting", 4, 10), Ok(()));
+/// assert_eq!(run.report("counting", 5, 10), Err(Cancelled));
+/// ```
 #[derive(Clone, Copy, Default)]
 #[must_use]
 pub struct Run<'a> {

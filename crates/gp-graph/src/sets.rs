@@ -2,7 +2,20 @@
 
 use crate::NodeId;
 
-/// Disjoint sets of nodes. An operation takes nearly constant time, and panics on an unknown node.
+/// Disjoint sets of nodes. An operation panics on an unknown node.
+///
+/// # Complexity
+/// Nearly constant amortised time an operation, by union by rank and path halving. Memory is 5
+/// bytes a node.
+///
+/// # Example
+/// ```
+/// use gp_graph::{DisjointSets, NodeId};
+///
+/// let mut sets = DisjointSets::singletons(3);
+/// assert!(sets.join(NodeId(0), NodeId(1)) && sets.join(NodeId(1), NodeId(2)));
+/// assert!(!sets.join(NodeId(0), NodeId(2)));
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct DisjointSets {
     parents: Vec<NodeId>,

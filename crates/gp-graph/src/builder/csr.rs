@@ -18,12 +18,25 @@ impl Graph {
     /// A symmetric matrix with sorted rows is checked and kept, which is
     /// several times faster than a [`GraphBuilder`].
     ///
+    /// # Complexity
+    /// `O(rows + entries)`.
+    ///
     /// # Errors
     /// When a target is no row, a weight is negative or not finite, or a sum of weights overflows.
     ///
     /// # Panics
     /// When `offsets` does not ascend from 0 to the number of targets, or there is not one weight
     /// for each target.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_graph::{Graph, NodeId, Repeats};
+    ///
+    /// let targets = [1, 0, 2, 1].map(NodeId).to_vec();
+    /// let (graph, _) = Graph::from_csr(vec![0, 1, 3, 4], targets, None, Repeats::Max)?;
+    /// assert_eq!(graph, Graph::from_edges(3, [(0, 1), (1, 2)])?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_csr(
         mut offsets: Vec<usize>,
         mut targets: Vec<NodeId>,

@@ -38,9 +38,23 @@ pub struct Dropped {
     pub repeats: usize,
 }
 
-/// Collects edges and makes a [`Graph`] of them, in linear time and on all threads.
+/// Collects edges and makes a [`Graph`] of them.
 ///
-/// At its peak on a large graph it takes 20 bytes for each listed edge, or 36 once some weight is not 1.
+/// # Complexity
+/// `O(nodes + listed edges)`, on all threads. At its peak on a large graph it takes 20 bytes for
+/// each listed edge, or 36 once some weight is not 1.
+///
+/// # Example
+/// ```
+/// use gp_graph::{GraphBuilder, NodeId, Repeats};
+///
+/// let mut builder = GraphBuilder::default();
+/// builder.add(NodeId(0), NodeId(1), 2.0)?;
+/// builder.add(NodeId(1), NodeId(0), 3.0)?;
+/// let (graph, dropped) = builder.build(2, Repeats::Sum)?;
+/// assert_eq!((graph.total_weight(), dropped.repeats), (5.0, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct GraphBuilder {
     segments: Vec<Segment>,

@@ -69,8 +69,22 @@ fn check_size(nodes: usize, edges: usize, classes: usize) -> Result<(), Generate
 
 /// The same edges with random weights, log-uniform over `orders` orders of magnitude below 1.
 ///
+/// # Complexity
+/// `O(nodes + edges)`.
+///
 /// # Errors
 /// When `orders` is not between 0 and 300.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Seed, generate};
+///
+/// let path = generate::path(4, 1)?.graph;
+/// let weighted = generate::with_random_weights(&path, 2.0, Seed(7))?;
+/// assert_eq!(weighted.edge_count(), 3);
+/// assert!(weighted.edges().all(|edge| (0.01..=1.0).contains(&edge.weight)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn with_random_weights(graph: &Graph, orders: f64, seed: Seed) -> Result<Graph, GenerateError> {
     check_range("the number of orders of magnitude", orders, 0.0, 300.0)?;
     let mut stream = seed.child("weights", 0).stream();

@@ -9,6 +9,21 @@ use crate::{Graph, Labels, Seed, Stream};
 /// Classes of equal size, with random edges inside and between them.
 ///
 /// Nodes are numbered at random, so an id says nothing about a class or a degree.
+///
+/// # Complexity
+/// `O(nodes + edges · log edges)` expected time, and linear memory.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Seed, cut, generate};
+///
+/// let blocks =
+///     generate::PlantedPartition { nodes: 20, edges: 40, classes: 2, inside: 0.75, hubs: false };
+/// let drawn = blocks.generate(Seed(7))?;
+/// assert_eq!(drawn.labels.class_sizes(), [10, 10]);
+/// assert_eq!(cut(&drawn.graph, &drawn.labels)?.edges, 10); // A quarter of the edges.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PlantedPartition {
     /// The number of nodes.

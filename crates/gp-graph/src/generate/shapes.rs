@@ -12,9 +12,22 @@ type Generated = Result<Labelled, GenerateError>;
 
 /// A path, cut into `classes` equal stretches.
 ///
+/// # Complexity
+/// `O(nodes)`.
+///
 /// # Errors
 /// Here and in the other shapes: when there are no nodes or classes, more classes than nodes, or
 /// more than [`MAX_GENERATED_EDGES`](super::MAX_GENERATED_EDGES) edges.
+///
+/// # Example
+/// ```
+/// use gp_graph::{cut, generate};
+///
+/// let path = generate::path(6, 3)?;
+/// assert_eq!(path.labels.class_sizes(), [2, 2, 2]);
+/// assert_eq!(cut(&path.graph, &path.labels)?.edges, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn path(nodes: usize, classes: usize) -> Generated {
     caterpillar(nodes, 0, classes)
 }
@@ -22,8 +35,21 @@ pub fn path(nodes: usize, classes: usize) -> Generated {
 /// A path of `spine` nodes with `legs` leaves on each. A leaf has the class of its spine node, and
 /// the spine is cut into `classes` equal stretches. The spine is numbered first.
 ///
+/// # Complexity
+/// Linear in its `spine × (legs + 1)` nodes.
+///
 /// # Errors
 /// As for [`path`].
+///
+/// # Example
+/// ```
+/// use gp_graph::{NodeId, generate};
+///
+/// let graph = generate::caterpillar(3, 2, 1)?.graph;
+/// assert_eq!(graph.node_count(), 9);
+/// assert_eq!(graph.degree(NodeId(1)), 4); // Two legs, and two neighbours on the spine.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn caterpillar(spine: usize, legs: usize, classes: usize) -> Generated {
     let nodes = spine.saturating_mul(legs.saturating_add(1));
     check_size(nodes, nodes.saturating_sub(1), 1)?;
@@ -34,8 +60,21 @@ pub fn caterpillar(spine: usize, legs: usize, classes: usize) -> Generated {
 
 /// A star around node 0, with classes of equal size.
 ///
+/// # Complexity
+/// `O(nodes)`.
+///
 /// # Errors
 /// As for [`path`].
+///
+/// # Example
+/// ```
+/// use gp_graph::{NodeId, generate};
+///
+/// let star = generate::star(6, 2)?;
+/// assert_eq!(star.graph.degree(NodeId(0)), 5);
+/// assert_eq!(star.labels.class_sizes(), [3, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn star(nodes: usize, classes: usize) -> Generated {
     check_size(nodes, nodes.saturating_sub(1), classes)?;
     let graph = Graph::from_edges(nodes, (1..nodes).map(|leaf| (0, leaf)))?;
@@ -44,8 +83,21 @@ pub fn star(nodes: usize, classes: usize) -> Generated {
 
 /// Two cliques of `bell` nodes, joined by a path through `bar` more nodes. Each half is a class.
 ///
+/// # Complexity
+/// `O(bell² + bar)`.
+///
 /// # Errors
 /// As for [`path`].
+///
+/// # Example
+/// ```
+/// use gp_graph::{cut, generate};
+///
+/// let triangles = generate::barbell(3, 0)?;
+/// assert_eq!(triangles.graph.edge_count(), 3 + 1 + 3);
+/// assert_eq!(cut(&triangles.graph, &triangles.labels)?.edges, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn barbell(bell: usize, bar: usize) -> Generated {
     let nodes = bell.saturating_mul(2).saturating_add(bar);
     check_size(bell, 0, 1)?;
@@ -59,8 +111,22 @@ pub fn barbell(bell: usize, bar: usize) -> Generated {
 
 /// A grid, numbered row by row. Each class is the region nearest to a random node.
 ///
+/// # Complexity
+/// `O(rows × columns)`.
+///
 /// # Errors
 /// As for [`path`].
+///
+/// # Example
+/// ```
+/// use gp_graph::{NodeId, Seed, generate};
+///
+/// // 0 1 2
+/// // 3 4 5
+/// let grid = generate::grid(2, 3, 2, Seed(7))?;
+/// assert_eq!(grid.graph.neighbors(NodeId(1)), [0, 2, 4].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn grid(rows: usize, columns: usize, classes: usize, seed: Seed) -> Generated {
     let nodes = rows.saturating_mul(columns);
     check_size(nodes, nodes.saturating_mul(2), classes)?;
@@ -69,11 +135,27 @@ pub fn grid(rows: usize, columns: usize, classes: usize, seed: Seed) -> Generate
     labelled_by_region(Graph::from_edges(nodes, across.chain(down))?, classes, seed)
 }
 
-/// A tree drawn uniformly from all trees on `nodes` numbered nodes. Each class is the region nearest
-/// to a random node, so the cut size is `classes - 1`.
+/// A tree drawn uniformly from all trees on `nodes` numbered nodes. Each class is the region
+/// nearest to a random node, so the cut size is `classes - 1`.
+///
+/// # Complexity
+/// `O(nodes · log nodes)` expected time, and linear memory.
 ///
 /// # Errors
 /// As for [`path`].
+///
+/// # Reference
+/// A. Broder, "Generating random spanning trees", FOCS 1989.
+///
+/// # Example
+/// ```
+/// use gp_graph::{Seed, cut, generate};
+///
+/// let tree = generate::random_tree(10, 3, Seed(7))?;
+/// assert_eq!(tree.graph.edge_count(), 9);
+/// assert_eq!(cut(&tree.graph, &tree.labels)?.edges, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn random_tree(nodes: usize, classes: usize, seed: Seed) -> Generated {
     check_size(nodes, nodes.saturating_sub(1), classes)?;
     // The first-entry edges of a random walk on the complete graph (Aldous and Broder).
