@@ -48,11 +48,29 @@ impl Source {
     }
 }
 
-/// The resistance of every edge, with the guarantee of [`edges_by_trees`]. They are exact where that
-/// costs no more than the trees would.
+/// The resistance of every edge, with the guarantee of [`edges_by_trees`]. They are exact where
+/// that costs no more than the trees would.
+///
+/// # Complexity
+/// About that of [`edges_by_trees`] at most, plus the time to order a factor where one is tried.
 ///
 /// # Errors
 /// As for [`edges_by_trees`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::{Accuracy, Source, edges_within};
+///
+/// let triangle = Graph::from_edges(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let answer = edges_within(&triangle, Accuracy::new(0.01, 0.01)?, &Run::default())?;
+/// assert_eq!(answer.source, Source::Exact);
+/// assert!((answer.value[0] - 2.0 / 3.0).abs() < 1e-12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn edges_within(graph: &Graph, accuracy: Accuracy, run: &Run) -> Result<Answer<Vec<f64>>> {
     let trees = usual_trees(graph, accuracy);
     let density = graph.edge_count() as f64 / graph.node_count() as f64;
@@ -68,8 +86,27 @@ pub fn edges_within(graph: &Graph, accuracy: Accuracy, run: &Run) -> Result<Answ
 /// The resistance of every edge: by [`edge_resistances`] if the graph is within its limits, however
 /// long that takes, and else by [`edges_by_trees`].
 ///
+/// # Complexity
+/// That of [`edge_resistances`]. Past its limits, that of [`edges_by_trees`], plus the time to find
+/// that the factor is too large.
+///
 /// # Errors
 /// As for [`edges_by_trees`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::{Accuracy, Source, edges_exact_or_within};
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// let answer = edges_exact_or_within(&square, Accuracy::new(0.5, 0.5)?, &Run::default())?;
+/// assert_eq!(answer.source, Source::Exact);
+/// assert!((answer.value[0] - 0.75).abs() < 1e-12); // 1 in parallel with 3.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn edges_exact_or_within(
     graph: &Graph,
     accuracy: Accuracy,
@@ -86,8 +123,28 @@ pub fn edges_exact_or_within(
 /// The resistance of each pair. With probability `1 − delta`, no relative error is above `epsilon`.
 /// They are exact unless a [`Projection`] is cheaper.
 ///
+/// # Complexity
+/// About one solve for each pair or for each [dimension](Projection::dimensions), whichever are
+/// fewer. Where a projection is refused, that of [`pair_resistances`].
+///
 /// # Errors
 /// As for [`pair_resistances`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2. See also [`Projection`].
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, NodeId, Run};
+/// use gp_resistance::{Accuracy, Source, pairs_within};
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// let corners = [(NodeId(0), NodeId(2))];
+/// let answer = pairs_within(&square, &corners, Accuracy::new(0.1, 0.01)?, &Run::default())?;
+/// assert_eq!(answer.source, Source::Exact);
+/// assert!((answer.value[0] - 1.0).abs() < 1e-9); // 2 in parallel with 2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn pairs_within(
     graph: &Graph,
     pairs: &[(NodeId, NodeId)],
@@ -123,8 +180,29 @@ pub fn pairs_within(
 /// The [`resistance_cut`], with the guarantee of [`cut_by_trees`]. It is exact on a graph that is
 /// small or nearly a tree, and for a cut of a few edges.
 ///
+/// # Complexity
+/// That of [`resistance_cut`] with at most 50,000 edges or 16 cut edges. Otherwise that of
+/// [`cut_by_trees`], but a graph that is nearly a tree first tries a factor that costs no more than
+/// some 120 trees.
+///
 /// # Errors
 /// As for [`resistance_cut`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 1.6.2 and 3.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Labels, Run};
+/// use gp_resistance::{Accuracy, Source, cut_within};
+///
+/// let triangle = Graph::from_edges(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let labels = Labels::from_known(3, [(0, 0), (1, 0), (2, 1)])?;
+/// let answer = cut_within(&triangle, &labels, Accuracy::new(0.1, 0.01)?, &Run::default())?;
+/// assert_eq!(answer.source, Source::Exact);
+/// assert!((answer.value - 4.0 / 3.0).abs() < 1e-9); // Two cut edges of resistance 2/3.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn cut_within(
     graph: &Graph,
     labels: &Labels,

@@ -10,11 +10,28 @@ use crate::exact::by_factor;
 /// The greatest effective resistance between two nodes of one component, or 0 without edges.
 ///
 /// Resistance is a metric, so once a central node is known, only nodes far from it can be the ends
-/// of the diameter. It takes one factor and a solve for each of those: a few on most graphs, and
-/// every node on a graph as even as a cycle.
+/// of the diameter.
+///
+/// # Complexity
+/// For each component, a factor, the set-up of a [`Solver`](crate::Solver), and a solve for each of
+/// those far nodes: a few on most graphs, and every node on a graph as even as a cycle.
 ///
 /// # Errors
 /// As for [`edge_resistances`](crate::edge_resistances).
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2, for effective resistance.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::resistance_diameter;
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// let diameter = resistance_diameter(&square, &Run::default())?;
+/// assert!((diameter - 1.0).abs() < 1e-9); // Opposite corners: 2 in parallel with 2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn resistance_diameter(graph: &Graph, run: &Run) -> Result<f64> {
     let components = Components::of(graph);
     let mut nodes: Vec<_> = graph.nodes().collect();

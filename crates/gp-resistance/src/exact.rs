@@ -18,12 +18,30 @@ pub(crate) const COLUMNS_AT_ONCE: usize = 16;
 
 /// The effective resistance of every edge, in the order of [`Graph::edges`].
 ///
-/// Each has nearly full relative accuracy, however far apart the weights are. The cost is about
-/// that of three sparse Cholesky factorisations.
+/// Each has nearly full relative accuracy, however far apart the weights are.
+///
+/// # Complexity
+/// About three sparse Cholesky factorisations: `O(nodes³)` at worst, and far less on a graph with
+/// small separators.
 ///
 /// # Errors
 /// [`ResistanceError::TooMuchFill`] past [`MAX_CYCLES`](crate::MAX_CYCLES) or
 /// [`MAX_FACTOR_ENTRIES`](crate::MAX_FACTOR_ENTRIES), before the factor is allocated.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2. The method is Takahashi's selected
+/// inversion, with pivots summed as Grassmann, Taksar and Heyman do.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::edge_resistances;
+///
+/// let triangle = Graph::from_edges(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let resistances = edge_resistances(&triangle, &Run::default())?;
+/// assert!(resistances.iter().all(|r| (r - 2.0 / 3.0).abs() < 1e-12)); // 1 in parallel with 2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn edge_resistances(graph: &Graph, run: &Run) -> Result<Vec<f64>> {
     let edges = graph.edges().map(|edge| (edge.source, edge.target));
     by_factor(graph, edges, Budget::FULL, run)?
@@ -32,12 +50,31 @@ pub fn edge_resistances(graph: &Graph, run: &Run) -> Result<Vec<f64>> {
 
 /// The effective resistance of each pair, to a relative 1e-9 or better.
 ///
-/// It is 0 from a node to itself, and infinite between components. A graph too large to factor
-/// costs one solve a pair.
+/// It is 0 from a node to itself, and infinite between components.
+///
+/// # Complexity
+/// One solve a pair, or one factor for all of them where that is cheaper. With weights more than
+/// 1e4 apart, it takes a factor whenever one fits.
 ///
 /// # Errors
 /// When a node does not exist, or the graph is too large to factor and its weights are too far
 /// apart to iterate.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, NodeId, Run};
+/// use gp_resistance::pair_resistances;
+///
+/// let graph = Graph::from_weighted_edges(4, [(0, 1, 1.0), (1, 2, 0.5)])?;
+/// let pairs = [(NodeId(0), NodeId(2)), (NodeId(0), NodeId(3))];
+/// let resistances = pair_resistances(&graph, &pairs, &Run::default())?;
+/// assert!((resistances[0] - 3.0).abs() < 1e-9); // 1 in series with 2.
+/// assert_eq!(resistances[1], f64::INFINITY);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn pair_resistances(graph: &Graph, pairs: &[(NodeId, NodeId)], run: &Run) -> Result<Vec<f64>> {
     for_joined_pairs(graph, pairs, |pairs| {
         let is_stiff = WeightRange::of(graph).spread() > STIFF;
@@ -54,8 +91,26 @@ pub fn pair_resistances(graph: &Graph, pairs: &[(NodeId, NodeId)], run: &Run) ->
 /// The resistance-weighted cut size: the sum of weight × resistance over the edges whose ends are
 /// known and differ. It is the expected number of them in a random spanning tree.
 ///
+/// # Complexity
+/// That of [`pair_resistances`], with a pair for each cut edge.
+///
 /// # Errors
 /// When the labelling belongs to another graph, and as for [`pair_resistances`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 1.6.2 and 3.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Labels, Run};
+/// use gp_resistance::resistance_cut;
+///
+/// let triangle = Graph::from_edges(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let labels = Labels::from_known(3, [(0, 0), (1, 0), (2, 1)])?;
+/// let found = resistance_cut(&triangle, &labels, &Run::default())?;
+/// assert!((found - 4.0 / 3.0).abs() < 1e-9); // Two cut edges of resistance 2/3.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn resistance_cut(graph: &Graph, labels: &Labels, run: &Run) -> Result<f64> {
     labels.check_fits(graph)?;
     let cut = graph.edges().filter(|edge| is_cut(labels, edge.source, edge.target));

@@ -11,13 +11,30 @@ pub const MAX_DENSE_NODES: usize = 5000;
 /// Past this bound on the condition number, fewer than six digits are sure.
 const MAX_CONDITION: f64 = 1e10;
 
-/// The Moore-Penrose pseudoinverse `P` of the Laplacian, in `O(nodes³)`.
+/// The Moore-Penrose pseudoinverse `P` of the Laplacian.
 ///
 /// Within a component, the resistance between `a` and `b` is `P[(a, a)] + P[(b, b)] − 2 P[(a, b)]`.
+///
+/// # Complexity
+/// `O(nodes³)` time and `O(nodes²)` memory.
 ///
 /// # Errors
 /// At once past [`MAX_DENSE_NODES`], and when the weights are too far apart for a dense inverse.
 /// A [`Solver`](crate::Solver) has neither limit.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::Graph;
+/// use gp_resistance::pseudoinverse;
+///
+/// let p = pseudoinverse(&Graph::from_edges(3, [(0, 1), (1, 2)])?)?;
+/// let end_to_end = p[(0, 0)] + p[(2, 2)] - 2.0 * p[(0, 2)];
+/// assert!((end_to_end - 2.0).abs() < 1e-12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn pseudoinverse(graph: &Graph) -> Result<DMatrix<f64>> {
     let nodes = graph.node_count();
     if nodes > MAX_DENSE_NODES {

@@ -10,6 +10,19 @@ pub(crate) const STIFF: f64 = 1e4;
 pub(crate) const VERY_STIFF: f64 = 1e12;
 
 /// The heaviest weight over the lightest, or 1 without edges. It may be infinite.
+///
+/// # Complexity
+/// `O(edges)`, and `O(1)` when every weight is 1.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::Graph;
+/// use gp_resistance::weight_spread;
+///
+/// let path = Graph::from_weighted_edges(3, [(0, 1, 0.5), (1, 2, 4.0)])?;
+/// assert_eq!(weight_spread(&path), 8.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn weight_spread(graph: &Graph) -> f64 {
     WeightRange::of(graph).spread()
 }

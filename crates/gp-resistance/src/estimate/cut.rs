@@ -19,8 +19,27 @@ const BATCH: usize = 4;
 /// With probability `1 − delta`, the error is at most `epsilon` times the true value, or times 1 if
 /// that is more.
 ///
+/// # Complexity
+/// About `2 ln(2 / delta) / epsilon²` random trees, divided by the true value if that is above 1.
+/// They are drawn four at a time.
+///
 /// # Errors
 /// When the labelling belongs to another graph, or `run` is cancelled.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 1.6.2 and 3.2.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Labels, Run};
+/// use gp_resistance::{Accuracy, cut_by_trees};
+///
+/// let triangle = Graph::from_edges(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let labels = Labels::from_known(3, [(0, 0), (1, 0), (2, 1)])?;
+/// let found = cut_by_trees(&triangle, &labels, Accuracy::new(0.1, 0.01)?, &Run::seeded(7))?;
+/// assert!((found / (4.0 / 3.0) - 1.0).abs() < 0.1); // The three trees cut 1, 1 and 2 edges.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn cut_by_trees(graph: &Graph, labels: &Labels, accuracy: Accuracy, run: &Run) -> Result<f64> {
     labels.check_fits(graph)?;
     if !graph.edges().any(|edge| is_cut(labels, edge.source, edge.target)) {

@@ -13,7 +13,8 @@ use crate::weights::{VERY_STIFF, WeightRange};
 /// The most that the nodes times the dimensions of a [`Projection`] may be, at 8 bytes each.
 pub const MAX_PROJECTION_VALUES: usize = 1 << 29;
 
-/// A point for each node, from which the resistance of any pair is estimated in `O(dimensions)`.
+/// A point for each node, from which the resistance of any pair is estimated in
+/// `O(dimensions + log nodes)`.
 ///
 /// # Guarantee
 /// With probability `1 − delta`, the relative error of a given pair is at most `epsilon`. For `k`
@@ -21,6 +22,21 @@ pub const MAX_PROJECTION_VALUES: usize = 1 << 29;
 ///
 /// # Complexity
 /// About `4 ln(2 / delta) / epsilon²` dimensions. Each takes a solve, and a value for every node.
+///
+/// # Reference
+/// D. A. Spielman and N. Srivastava, "Graph sparsification by effective resistances", STOC 2008.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, NodeId, Run};
+/// use gp_resistance::{Accuracy, Projection};
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// let points = Projection::new(&square, Accuracy::new(0.2, 0.01)?, &Run::seeded(7))?;
+/// let across = points.resistance(NodeId(0), NodeId(2))?;
+/// assert!((across - 1.0).abs() < 0.2); // 2 in parallel with 2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Projection {
     nodes: usize,

@@ -49,6 +49,22 @@ pub struct Estimates {
 /// # Errors
 /// At once when the accuracy would take some 2²⁴ trees. Also when a resistance overflows, or
 /// `run` is cancelled.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.2, for the chance that an edge is in a random
+/// tree.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::{Accuracy, edges_by_trees};
+///
+/// let kite = Graph::from_edges(4, [(0, 1), (1, 2), (2, 0), (2, 3)])?;
+/// let found = edges_by_trees(&kite, Accuracy::new(0.1, 0.01)?, &Run::seeded(7))?;
+/// assert!((found.resistances[0] - 2.0 / 3.0).abs() < 0.1); // An edge of the triangle.
+/// assert_eq!(found.resistances[3], 1.0); // The bridge.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn edges_by_trees(graph: &Graph, accuracy: Accuracy, run: &Run) -> Result<Estimates> {
     if graph.edge_count() > 0 && usual_trees(graph, accuracy) > MAX_TREES as f64 {
         return Err(ResistanceError::TooAccurate { what: "trees", limit: MAX_TREES });

@@ -30,6 +30,22 @@ const TOO_LONG: ResistanceError = ResistanceError::TooAccurate { what: "steps", 
 ///
 /// # Errors
 /// When a node does not exist, the walks take more than 2³⁴ steps, or `run` is cancelled.
+///
+/// # Reference
+/// S. Janson, "Tail bounds for sums of geometric and exponential variables", 2018, for the number
+/// of walks.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, NodeId, Run};
+/// use gp_resistance::{Accuracy, pair_by_walks};
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// let accuracy = Accuracy::new(0.1, 0.01)?;
+/// let across = pair_by_walks(&square, NodeId(0), NodeId(2), accuracy, &Run::seeded(7))?;
+/// assert!((across - 1.0).abs() < 0.1); // 2 in parallel with 2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn pair_by_walks(
     graph: &Graph,
     a: NodeId,

@@ -37,8 +37,16 @@ const PATIENCE: usize = 128;
 
 /// The system `(L + D) x = b`, for a graph's Laplacian `L` and a non-negative diagonal `D`.
 ///
+/// # Complexity
+/// Preparing takes a few passes over the edges, or the set-up of a factor or of multigrid where the
+/// graph calls for one. For the solves, see [`Solver`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.6.1, for the Laplacian.
+///
+/// # Example
 /// ```
-/// use gp_graph::{Graph, Run};
+/// use gp_resistance::gp_graph::{Graph, Run};
 /// use gp_resistance::System;
 ///
 /// // Hold the ends of a path at 0 and 3.
@@ -128,7 +136,26 @@ impl<'g, 'a> System<'g, 'a> {
 
 /// A prepared [`System`]. Threads may solve with it at the same time.
 ///
-/// Memory is linear in the edges, but for a Cholesky factor, which is counted before it is made.
+/// # Complexity
+/// For each right-hand side, an iteration takes about `O(nodes + edges)`, and a solve with a
+/// Cholesky factor takes two passes over its entries. Memory is linear in the edges, but for the
+/// factor, which is counted before it is made.
+///
+/// # Reference
+/// Y. Notay, "An aggregation-based algebraic multigrid method", 2010, for the multigrid cycle.
+///
+/// # Example
+/// ```
+/// use gp_resistance::gp_graph::{Graph, Run};
+/// use gp_resistance::System;
+///
+/// // A unit of current enters a path at one end and leaves at the other.
+/// let path = Graph::from_edges(3, [(0, 1), (1, 2)])?;
+/// let solver = System::new(&path).prepare(&Run::default())?;
+/// let potentials = solver.solve(&[1.0, 0.0, -1.0], 1, &Run::default())?.values;
+/// assert!((potentials[0] - potentials[2] - 2.0).abs() < 1e-8);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Solver<'g> {
     operator: Operator<'g>,
