@@ -75,6 +75,21 @@ impl<const WORDS: usize> PartialOrd for Exact<WORDS> {
 }
 
 /// The power of two that turns every weight of one forest into an integer.
+///
+/// # Complexity
+/// One pass over the weights to fit. A conversion, a sum or a comparison takes `O(WORDS)`.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::NodeId;
+/// use gp_trees::{ExactScale, Forest};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(1))];
+/// let scale = ExactScale::fitting(&Forest::from_parents(&parents, Some(&[1.0, 1e20, 1.0]))?);
+/// let (heavy, light) = (scale.of::<2>(1e20), scale.of::<2>(1.0));
+/// assert_eq!(heavy + light - heavy, light); // In floating point this would be 0.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct ExactScale {
     lowest_bit: u32,

@@ -7,7 +7,20 @@ use crate::TreeError;
 
 /// Rooted trees that together hold the nodes `0..n`.
 ///
-/// It takes 8 bytes a node, and 8 more unless every weight is 1.
+/// # Complexity
+/// Building takes `O(n)`, and a parent or a weight `O(1)`. It takes 8 bytes a node, and 8 more
+/// unless every weight is 1.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::NodeId;
+/// use gp_trees::Forest;
+///
+/// let forest = Forest::from_parents(&[None, Some(NodeId(0)), None], Some(&[1.0, 2.5, 1.0]))?;
+/// assert!(forest.roots().eq([NodeId(0), NodeId(2)]));
+/// assert_eq!((forest.parent(NodeId(1)), forest.weight(NodeId(1))), (Some(NodeId(0)), 2.5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Forest {
     parents: Vec<NodeId>,
@@ -111,6 +124,21 @@ impl Forest {
     }
 
     /// The same trees, each rooted at a leaf. The line of a path is then the path itself.
+    ///
+    /// # Complexity
+    /// `O(nodes)`.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_trees::gp_graph::NodeId;
+    /// use gp_trees::{Forest, Line};
+    ///
+    /// // The path 1-0-2, rooted in the middle.
+    /// let path = Forest::from_parents(&[None, Some(NodeId(0)), Some(NodeId(0))], None)?;
+    /// assert_eq!(Line::of(&path).place(NodeId(0)), 0);
+    /// assert_eq!(Line::of(&path.rooted_at_leaves()).place(NodeId(0)), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn rooted_at_leaves(mut self) -> Self {
         let mut root_of = self.parents.clone();

@@ -5,7 +5,29 @@ use std::str::FromStr;
 
 use crate::TreeError;
 
-/// A way to choose a spanning tree of each component. Costs are for `n` nodes and `m` edges.
+/// A way to choose a spanning tree of each component.
+///
+/// # Complexity
+/// Each kind states the cost of a draw, for `n` nodes and `m` edges.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.7, for all kinds but the breadth-first one.
+///
+/// D. B. Wilson, "Generating random spanning trees more quickly than the cover time", STOC 1996.
+/// The chain of edge swaps is that of Anari, Liu, Oveis Gharan, Vinzant and Vuong
+/// ([2021](https://arxiv.org/abs/2004.07220)).
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{Graph, Run};
+/// use gp_trees::{TreeKind, TreeSampler};
+///
+/// let triangle = Graph::from_weighted_edges(3, [(0, 1, 3.0), (1, 2, 2.0), (2, 0, 1.0)])?;
+/// let kind: TreeKind = "min-resistance".parse()?;
+/// let tree = TreeSampler::new(&triangle, kind).sample(&Run::default())?;
+/// assert_eq!(tree.to_graph().total_weight(), 3.0 + 2.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum TreeKind {
     /// A tree whose probability is proportional to the product of its weights, so that an edge

@@ -1,4 +1,4 @@
-//! The linearisation of a forest (section 3.3 of the thesis).
+//! The linearisation of a forest (section 3.4 of the thesis).
 
 use gp_graph::{NodeId, memory};
 
@@ -7,9 +7,27 @@ use crate::preorder::Preorder;
 
 /// The nodes of a forest in depth-first preorder, with roots and children in ascending order.
 ///
-/// Consecutive nodes of one tree are joined by a link as light as the lightest edge on the tree path
-/// between them. Whatever the labels, the line's cut is at most twice the forest's, in edges and in
-/// weight.
+/// Consecutive nodes of one tree are joined by a link as light as the lightest edge on the tree
+/// path between them. Whatever the labels, the line's cut is at most twice the forest's, in edges
+/// and in weight.
+///
+/// # Complexity
+/// `O(nodes)` time, and 16 bytes a node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.4 and Lemma 3.2.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::NodeId;
+/// use gp_trees::{Forest, Line};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(1))];
+/// let line = Line::of(&Forest::from_parents(&parents, Some(&[1.0, 2.0, 5.0, 4.0]))?);
+/// assert_eq!(line.nodes(), [0, 1, 3, 2].map(NodeId));
+/// assert_eq!(line.link_after(2), Some(2.0)); // The lightest edge on the path 3-1-0-2.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Line {
     nodes: Vec<NodeId>,

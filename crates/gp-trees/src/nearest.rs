@@ -14,10 +14,28 @@ use crate::{Forest, TreeError};
 ///
 /// A known node keeps its class. A tie, to twelve digits, goes to the lower class. Resistances are
 /// only ever added, outwards from each known node, so a very light edge blurs no distance but those
-/// that cross it. Time and memory are linear in the nodes.
+/// that cross it.
+///
+/// # Complexity
+/// `O(nodes)` time and memory.
 ///
 /// # Errors
 /// When `known` has another number of nodes than the forest.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.4.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{ClassId, Labels, NodeId};
+/// use gp_trees::{Forest, nearest_labels};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(1))];
+/// let path = Forest::from_parents(&parents, Some(&[1.0, 1.0, 4.0]))?;
+/// let classes = nearest_labels(&path, &Labels::from_known(3, [(0, 0), (2, 1)])?)?;
+/// assert_eq!(classes[1], Some(ClassId::new(1))); // Node 2 is 1/4 away, and node 0 is 1 away.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn nearest_labels(forest: &Forest, known: &Labels) -> Result<Vec<Option<ClassId>>, TreeError> {
     let (labelled, nodes) = (known.node_count(), forest.node_count());
     if labelled != nodes {
@@ -28,6 +46,25 @@ pub fn nearest_labels(forest: &Forest, known: &Labels) -> Result<Vec<Option<Clas
 }
 
 /// A forest laid out once, to find the [`nearest_labels`] for several sets of known nodes.
+///
+/// # Complexity
+/// `O(nodes)` to lay out. A search takes `O(nodes)` too, however few nodes it is asked about.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.4.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{ClassId, NodeId};
+/// use gp_trees::{Forest, NearestLabels};
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let (a, b) = (ClassId::new(0), ClassId::new(1));
+/// let found = NearestLabels::on(&path).find(&[(NodeId(0), a), (NodeId(3), b)], path.nodes());
+/// assert_eq!(found, [a, a, b, b].map(Some));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct NearestLabels {
     places: Vec<u32>,

@@ -11,6 +11,21 @@ use crate::Forest;
 const AHEAD: usize = 32;
 
 /// The preorder of a forest, with roots and children in ascending order.
+///
+/// # Complexity
+/// `O(nodes)` time, and 8 bytes a node. A span takes `O(1)`.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::NodeId;
+/// use gp_trees::{Forest, Preorder};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(1))];
+/// let preorder = Preorder::of(&Forest::from_parents(&parents, None)?); // 0, 1, 3, 2.
+/// assert_eq!(preorder.span(NodeId(1)), 1..3);
+/// assert_eq!(preorder.span(NodeId(2)), 3..4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Preorder {
     /// The place of each node.

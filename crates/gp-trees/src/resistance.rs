@@ -13,6 +13,18 @@ const LARGEST: f64 = f64::MAX / (1u64 << 32) as f64;
 ///
 /// The constant centres them in the range of an `f64`, so their ratios hold for weights up to 600
 /// orders of magnitude apart. Beyond that the extremes are clamped.
+///
+/// # Complexity
+/// One pass over the weights to fit, and `O(1)` for each resistance.
+///
+/// # Example
+/// ```
+/// use gp_trees::Resistance;
+///
+/// let resistance = Resistance::fitting(Some(&[1.0, 2.0]));
+/// let in_series = resistance.of(2.0) + resistance.of(2.0);
+/// assert!(Resistance::compare(in_series, resistance.of(1.0)).is_eq());
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct Resistance {
     unit: f64,

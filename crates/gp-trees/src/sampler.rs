@@ -10,6 +10,25 @@ use crate::{Forest, Roots, TreeKind, min_resistance::min_resistance};
 /// Draws spanning forests of one kind from one graph: a tree for each component.
 ///
 /// What all draws share is worked out once. Threads may draw from one sampler at the same time.
+///
+/// # Complexity
+/// Preparing takes about linear time. A draw costs what its [`TreeKind`] says.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 1.6.2 and 3.7.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{Graph, Run};
+/// use gp_trees::{TreeKind, TreeSampler};
+///
+/// let triangle_and_edge = Graph::from_edges(5, [(0, 1), (1, 2), (2, 0), (3, 4)])?;
+/// let sampler = TreeSampler::new(&triangle_and_edge, TreeKind::Random);
+/// let forest = sampler.sample(&Run::seeded(7))?;
+/// assert_eq!((forest.roots().count(), forest.edges().count()), (2, 3));
+/// assert_eq!(forest, sampler.sample(&Run::seeded(7))?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct TreeSampler<'g> {
     graph: &'g Graph,

@@ -18,10 +18,29 @@ use crate::{Exact, ExactScale, Forest, Resistance, Subtree, TreeError};
 /// the cuts leave the nearer undecided. Where no class has a claim, the one with the largest margin
 /// is taken. Ties go to the lower class.
 ///
+/// # Complexity
 /// Time is `O(nodes + classes × known nodes)` and memory is linear.
 ///
 /// # Errors
 /// When `known` has another number of nodes than the forest.
+///
+/// # Reference
+/// Vitale, Cesa-Bianchi, Gentile and Zappella, "See the tree through the lines: the Shazoo
+/// algorithm", NIPS 2011. For TreeOpt, F. Vitale, "Fast Learning on Graphs", section 2.3.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{ClassId, Labels, NodeId};
+/// use gp_trees::{Forest, shazoo_labels};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(0))];
+/// let star = Forest::from_parents(&parents, Some(&[1.0, 1.0, 1.0, 4.0]))?;
+/// let known = Labels::from_known(4, [(1, 0), (2, 0), (3, 1)])?;
+/// // The least cut takes the two light edges, but without weights it takes the third.
+/// assert_eq!(shazoo_labels(&star, &known)?[0], Some(ClassId::new(1)));
+/// assert_eq!(shazoo_labels(&star.with_unit_weights(), &known)?[0], Some(ClassId::new(0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn shazoo_labels(forest: &Forest, known: &Labels) -> Result<Vec<Option<ClassId>>, TreeError> {
     let (labelled, nodes) = (known.node_count(), forest.node_count());
     if labelled != nodes {

@@ -16,8 +16,26 @@ use crate::traversal::{Growth, Members};
 /// A thread reports its progress whenever it has reached this many more nodes.
 const REPORT_NODES: usize = 1 << 16;
 
-/// The roots that [`TreeKind::ShortestPath`](crate::TreeKind::ShortestPath) tries in each component.
-/// They are tried in parallel, and of equally good ones the lowest wins.
+/// The roots that [`TreeKind::ShortestPath`](crate::TreeKind::ShortestPath) tries in each
+/// component. They are tried in parallel, and of equally good ones the lowest wins.
+///
+/// # Complexity
+/// One search for each root: `O(m log n)` with weights, and `O(m)` without.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.7.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{Graph, NodeId, Run};
+/// use gp_trees::{Roots, TreeKind, TreeSampler};
+///
+/// // Only node 3 touches all others, so only its tree has a diameter of 2.
+/// let graph = Graph::from_edges(5, [(0, 1), (1, 2), (3, 0), (3, 1), (3, 2), (3, 4)])?;
+/// let sampler = TreeSampler::new(&graph, TreeKind::ShortestPath).with_roots(Roots::All);
+/// assert!(sampler.sample(&Run::default())?.roots().eq([NodeId(3)]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Roots {
     /// This many random nodes, or all nodes of a smaller component. The default is 8.

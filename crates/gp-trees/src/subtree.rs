@@ -10,6 +10,23 @@ const OUTSIDE: u32 = u32::MAX;
 ///
 /// A tree is rooted anew at its first added node. Nodes get *slots*, numbered from 0, as they join.
 /// Each addition brings in a path, whose slots are consecutive and run away from the root.
+///
+/// # Complexity
+/// `O(nodes)` to start, and `O(1)` for each addition plus `O(nodes)` for all their walks together.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::NodeId;
+/// use gp_trees::{Forest, Subtree};
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let mut subtree = Subtree::new(&path);
+/// assert_eq!(subtree.add(NodeId(3)), None);
+/// assert_eq!(subtree.add(NodeId(1)), Some(0)); // The slot of node 3.
+/// assert_eq!(subtree.joined(), [NodeId(2), NodeId(1)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Subtree {
     entries: Vec<Entry>,

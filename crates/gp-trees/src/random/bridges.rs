@@ -5,10 +5,24 @@ use gp_graph::{Graph, NodeId};
 use crate::preorder::Preorder;
 use crate::traversal::Growth;
 
-/// Lists each bridge once, as the far end beside the node at its near end. Linear time.
-/// Far ends lead towards the lowest node of the component.
+/// Lists each bridge once, as the far end beside the node at its near end. Far ends lead towards
+/// the lowest node of the component.
 ///
 /// An edge of a spanning forest is a bridge when no other edge leaves the subtree below it.
+///
+/// # Complexity
+/// `O(nodes + edges)`.
+///
+/// # Example
+/// ```
+/// use gp_trees::gp_graph::{Graph, NodeId};
+/// use gp_trees::bridges;
+///
+/// // A triangle, with node 3 hanging from node 2.
+/// let kite = Graph::from_edges(4, [(0, 1), (1, 2), (2, 0), (2, 3)])?;
+/// assert_eq!(bridges(&kite), [None, None, None, Some(NodeId(2))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn bridges(graph: &Graph) -> Vec<Option<NodeId>> {
     let mut growth = Growth::new(graph.node_count());
     for node in graph.nodes() {
