@@ -11,6 +11,28 @@ use crate::{Learner, OnlineError};
 ///
 /// # Guarantee
 /// [`bounds::committee`](crate::bounds::committee): twice the mean of the members' bounds.
+///
+/// # Complexity
+/// The sum of its members' time and memory. [`on_trees`](Self::on_trees) also draws a forest for
+/// each.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.7, for WTA on random trees.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Graph, NodeId, Run};
+/// use gp_online::gp_trees::{TreeKind, TreeSampler};
+/// use gp_online::{Committee, Learner, Wta};
+///
+/// let path = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3)])?;
+/// let sampler = TreeSampler::new(&path, TreeKind::Random).for_lines();
+/// let mut committee = Committee::on_trees(&sampler, 3, |tree| Wta::new(&tree), &Run::seeded(7))?;
+/// committee.reveal(NodeId(0), ClassId::new(0))?;
+/// committee.reveal(NodeId(3), ClassId::new(1))?;
+/// assert_eq!(committee.predict(NodeId(2)), Some(ClassId::new(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Committee<L> {
     members: Vec<L>,

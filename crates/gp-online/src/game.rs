@@ -54,9 +54,27 @@ impl Game {
 
 /// Has `learner` predict the nodes of `order` one by one, revealing each label afterwards.
 ///
+/// # Complexity
+/// One prediction and one reveal for each node of `order`, and a copy of the labels.
+///
 /// # Errors
 /// When a node does not exist, has no label or is listed twice, the learner refuses a label, or the
 /// run is cancelled.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.3.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{NodeId, Run, generate};
+/// use gp_online::{MajorityVote, play};
+///
+/// let path = generate::path(4, 2)?; // Classes 0, 0, 1, 1.
+/// let order = [0, 1, 2, 3].map(NodeId);
+/// let game = play(&mut MajorityVote::new(&path.graph), &path.labels, &order, &Run::default())?;
+/// assert_eq!(game.mistaken, [NodeId(2)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn play(
     learner: &mut (impl Learner + ?Sized),
     labels: &Labels,
@@ -81,6 +99,20 @@ pub fn play(
 }
 
 /// The labelled nodes, shuffled.
+///
+/// # Complexity
+/// `O(n)` for `n` nodes.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{Labels, NodeId, Seed};
+/// use gp_online::random_order;
+///
+/// let mut order = random_order(&Labels::from_known(5, [(1, 0), (4, 1)])?, Seed(7));
+/// order.sort();
+/// assert_eq!(order, [NodeId(1), NodeId(4)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn random_order(labels: &Labels, seed: Seed) -> Vec<NodeId> {
     let mut order: Vec<_> = labels.known().map(|(node, _)| node).collect();
     order.shuffle(&mut seed.child("order", 0).stream());

@@ -27,6 +27,24 @@ pub trait Neighborhood {
 ///
 /// # Complexity
 /// A step reads the node's edges. Memory is 8 bytes a node.
+///
+/// # Reference
+/// K. Pelckmans and J. Suykens, "The Graphtron: an online algorithm for learning a labeling of a
+/// graph", slides of MLG 2008.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Graph, NodeId};
+/// use gp_online::{Graphtron, Learner};
+///
+/// let path = Graph::from_edges(3, [(0, 1), (1, 2)])?;
+/// let (mut learner, class) = (Graphtron::new(&path), ClassId::new(1));
+/// learner.reveal(NodeId(0), class)?; // Not predicted, so it votes.
+/// assert_eq!(learner.predict(NodeId(1)), Some(class));
+/// learner.reveal(NodeId(1), class)?; // Predicted, so it does not.
+/// assert_eq!(learner.predict(NodeId(2)), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Graphtron<N> {
     neighborhood: N,
@@ -122,8 +140,26 @@ pub struct TwoHops<'g> {
 }
 
 impl<'g> Graphtron<TwoHops<'g>> {
-    /// The Graphtron on `A·A + A`, where `A` holds the weights divided by their mean. The product is
-    /// never formed: a step costs the node's edges times the classes around them.
+    /// The Graphtron on `A·A + A`, where `A` holds the weights divided by their mean.
+    ///
+    /// # Complexity
+    /// The product is never formed: a step costs the node's edges times the classes around them.
+    ///
+    /// # Reference
+    /// Pelckmans and Suykens try this matrix in their slides on the [`Graphtron`].
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::{ClassId, Graph, NodeId};
+    /// use gp_online::{Graphtron, Learner};
+    ///
+    /// let path = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3)])?;
+    /// let mut learner = Graphtron::two_hops(&path);
+    /// learner.reveal(NodeId(0), ClassId::new(1))?;
+    /// assert_eq!(learner.predict(NodeId(2)), Some(ClassId::new(1)));
+    /// assert_eq!(learner.predict(NodeId(3)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn two_hops(graph: &'g Graph) -> Self {
         let nearby = vec![Vec::new(); graph.node_count()];
         Self::on(TwoHops { graph, unit: mean_weight(graph.edges()), nearby })
@@ -163,6 +199,26 @@ pub struct Growing {
 
 impl Graphtron<Growing> {
     /// The Graphtron on a graph that has no nodes yet.
+    ///
+    /// # Complexity
+    /// Adding a node with `d` edges takes `O(d log d)`, and a step reads the node's edges. Each
+    /// edge takes 32 bytes, plus the slack of growing vectors.
+    ///
+    /// # Reference
+    /// As for the [`Graphtron`].
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::ClassId;
+    /// use gp_online::{Graphtron, Learner};
+    ///
+    /// let mut learner = Graphtron::growing();
+    /// let first = learner.add_node(&[])?;
+    /// learner.reveal(first, ClassId::new(1))?;
+    /// let second = learner.add_node(&[(first, 0.5)])?;
+    /// assert_eq!(learner.predict(second), Some(ClassId::new(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn growing() -> Self {
         Self::on(Growing::default())
     }
@@ -216,8 +272,27 @@ pub struct Similarity<F> {
 }
 
 impl<F: Fn(NodeId, NodeId) -> f64> Graphtron<Similarity<F>> {
-    /// The Graphtron on a symmetric similarity between at most `nodes` nodes. A step calls it once
-    /// for each earlier failure. A value that is not positive is no edge.
+    /// The Graphtron on a symmetric similarity between at most `nodes` nodes. A value that is not
+    /// positive is no edge.
+    ///
+    /// # Complexity
+    /// A step calls `between` once for each earlier failure.
+    ///
+    /// # Reference
+    /// As for the [`Graphtron`].
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::{ClassId, NodeId};
+    /// use gp_online::{Graphtron, Learner};
+    ///
+    /// let closeness = |a: NodeId, b: NodeId| 1.0 / f64::from(1 + a.0.abs_diff(b.0));
+    /// let mut learner = Graphtron::with_similarity(10, closeness);
+    /// learner.reveal(NodeId(0), ClassId::new(0))?;
+    /// learner.reveal(NodeId(9), ClassId::new(1))?;
+    /// assert_eq!(learner.predict(NodeId(6)), Some(ClassId::new(1))); // 1/4 against 1/7.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_similarity(nodes: usize, between: F) -> Self {
         Self::on(Similarity { nodes, between, voters: Vec::new() })
     }
@@ -244,7 +319,26 @@ impl<F: Fn(NodeId, NodeId) -> f64> Neighborhood for Similarity<F> {
 
 /// Predicts the class that weighs most among all revealed neighbours, and the lowest in a tie.
 ///
-/// Its guarantee and its cost are the [`Graphtron`]'s.
+/// Its mistake bound is the [`Graphtron`]'s.
+///
+/// # Complexity
+/// A prediction reads the node's edges. Memory is 8 bytes a node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.7, where it is called OMV.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Graph, NodeId};
+/// use gp_online::{Learner, MajorityVote};
+///
+/// let path = Graph::from_weighted_edges(3, [(0, 1, 1.0), (1, 2, 3.0)])?;
+/// let mut learner = MajorityVote::new(&path);
+/// learner.reveal(NodeId(0), ClassId::new(0))?;
+/// learner.reveal(NodeId(2), ClassId::new(1))?;
+/// assert_eq!(learner.predict(NodeId(1)), Some(ClassId::new(1))); // 3 against 1.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct MajorityVote<'g>(Graphtron<&'g Graph>);
 

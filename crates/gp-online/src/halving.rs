@@ -19,6 +19,24 @@ const TIE: f64 = 1e-9;
 ///
 /// # Complexity
 /// A prediction visits the hidden nodes that the node reaches, once a class: `O(n)` at worst.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 2.4.1.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, NodeId};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::{Halving, Learner};
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let mut learner = Halving::new(&Forest::from_parents(&parents, None)?);
+/// learner.reveal(NodeId(0), ClassId::new(0))?;
+/// learner.reveal(NodeId(3), ClassId::new(1))?;
+/// // Two of the three ways to cut this path once leave node 2 with node 3.
+/// assert_eq!(learner.predict(NodeId(2)), Some(ClassId::new(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Halving {
     tree: Graph,

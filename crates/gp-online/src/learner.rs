@@ -5,6 +5,25 @@ use gp_graph::{ClassId, GraphError, NodeId};
 use crate::OnlineError;
 
 /// Predicts the classes of nodes from those revealed so far.
+///
+/// # Complexity
+/// Each learner states its own.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 1.3, for the protocol.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Graph, NodeId};
+/// use gp_online::{Learner, MajorityVote};
+///
+/// let edge = Graph::from_edges(2, [(0, 1)])?;
+/// let mut learner: Box<dyn Learner> = Box::new(MajorityVote::new(&edge));
+/// assert_eq!(learner.predict(NodeId(1)), None);
+/// learner.reveal(NodeId(0), ClassId::new(2))?;
+/// assert_eq!(learner.predict(NodeId(1)), Some(ClassId::new(2)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Learner {
     /// The class of `node`, or `None` when nothing speaks for any class or there is no such node. A
     /// revealed node has its label. Asking changes no later answer.

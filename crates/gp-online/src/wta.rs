@@ -10,8 +10,8 @@ use crate::marks::Marks;
 use crate::spans::Spans;
 use crate::{Learner, OnlineError};
 
-/// Predicts the label of the revealed node that is nearest, in resistance, on the forest's [`Line`].
-/// A tie goes to the lower class.
+/// Predicts the label of the revealed node that is nearest, in resistance, on the forest's
+/// [`Line`]. A tie goes to the lower class.
 ///
 /// # Guarantee
 /// [`bounds::wta`](crate::bounds::wta), for any number of classes.
@@ -19,6 +19,23 @@ use crate::{Learner, OnlineError};
 /// # Complexity
 /// A step reads a few words of a 64-way tree. With weights, and only between two different labels,
 /// it also adds up `O(log gap)` resistances. Memory is 8 bytes a node, and 17 with weights.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 3.4 and 3.6.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, NodeId};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::{Learner, Wta};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(1))];
+/// let mut learner = Wta::new(&Forest::from_parents(&parents, Some(&[1.0, 1.0, 4.0]))?);
+/// learner.reveal(NodeId(0), ClassId::new(0))?;
+/// learner.reveal(NodeId(2), ClassId::new(1))?;
+/// assert_eq!(learner.predict(NodeId(1)), Some(ClassId::new(1))); // 1/4 away, against 1.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Wta {
     places: Vec<u32>,

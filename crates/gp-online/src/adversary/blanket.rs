@@ -31,8 +31,29 @@ pub struct Blanket {
 impl Blanket {
     /// The best blanket of at most `lines` lines. Its [`worth`](Self::worth) is `LB(T, K)`.
     ///
+    /// # Complexity
+    /// A knapsack over the tree from each leaf: about `leaves × nodes × lines` steps, and memory
+    /// that grows with them. A step costs more where unfinished lines of many lengths compete.
+    ///
     /// # Errors
     /// When leaves × nodes × `lines` is above 2²⁶.
+    ///
+    /// # Reference
+    /// F. Vitale, "Fast Learning on Graphs", section 2.2.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::NodeId;
+    /// use gp_online::gp_trees::Forest;
+    /// use gp_online::adversary;
+    ///
+    /// let parents = Vec::from_iter((0..8u32).map(|node| node.checked_sub(1).map(NodeId)));
+    /// let path = Forest::from_parents(&parents, None)?;
+    /// let best = |lines| adversary::Blanket::best(&path, lines, adversary::Family::Thesis);
+    /// assert_eq!(best(1)?.worth(), 3); // One line of 7 edges.
+    /// assert_eq!(best(2)?.worth(), 2 + 2); // Two lines of at least 3 edges.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn best(forest: &Forest, lines: usize, family: Family) -> Result<Self, OnlineError> {
         // Some best blanket runs away from a leaf.
         let graph = forest.to_graph();
@@ -43,8 +64,28 @@ impl Blanket {
     /// The best blanket that runs away from the forest's own roots, for forests too large for
     /// [`best`](Self::best).
     ///
+    /// # Complexity
+    /// As for [`best`](Self::best), with one knapsack a tree: about `nodes × lines` steps.
+    ///
     /// # Errors
     /// When nodes × `lines` is above 2²⁶.
+    ///
+    /// # Reference
+    /// F. Vitale, "Fast Learning on Graphs", section 2.2.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::NodeId;
+    /// use gp_online::gp_trees::Forest;
+    /// use gp_online::adversary;
+    ///
+    /// // The path 3-1-0-2, rooted at 0. No line passes the root, so the longest has 2 edges.
+    /// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(1))];
+    /// let path = Forest::from_parents(&parents, None)?;
+    /// assert_eq!(adversary::Blanket::rooted(&path, 1, adversary::Family::Thesis)?.worth(), 1);
+    /// assert_eq!(adversary::Blanket::best(&path, 1, adversary::Family::Thesis)?.worth(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn rooted(forest: &Forest, lines: usize, family: Family) -> Result<Self, OnlineError> {
         Self::search(&forest.to_graph(), forest.roots().collect(), lines, family)
     }

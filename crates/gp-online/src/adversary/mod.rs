@@ -14,10 +14,26 @@ const PATIENCE: usize = 16;
 /// Chooses the order for fixed labels: it keeps asking nodes that the learner would now get wrong.
 ///
 /// It looks through the hidden nodes in rounds. When a round finds hardly any mistake, it also asks
-/// a sixteenth of the rest, so a game takes `O(n)` predictions.
+/// a sixteenth of the rest.
+///
+/// # Complexity
+/// `O(n)` predictions, and one reveal for each of the `n` labelled nodes.
 ///
 /// # Errors
 /// When the learner refuses a label, or the run is cancelled.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{NodeId, Run, generate};
+/// use gp_online::{MajorityVote, adversary};
+///
+/// // Two neighbours of classes 0 and 1. A first guess counts as class 0, so node 1 goes first.
+/// let pair = generate::path(2, 2)?;
+/// let mut learner = MajorityVote::new(&pair.graph);
+/// let game = adversary::greedy(&mut learner, &pair.labels, &Run::default())?;
+/// assert_eq!(game.mistaken, [NodeId(1), NodeId(0)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn greedy(
     learner: &mut (impl Learner + ?Sized),
     labels: &Labels,
@@ -46,13 +62,34 @@ pub fn greedy(
     Ok(game)
 }
 
-/// Chooses labels and order to force [`Blanket::worth`] mistakes, and one more in each tree, with at
-/// most one cut edge on each line (Theorem 2.1). It returns the labels too, of classes 0 and 1.
+/// Chooses labels and order to force [`Blanket::worth`] mistakes, and one more in each tree, with
+/// at most one cut edge on each line (Theorem 2.1). It returns the labels too, of classes 0 and 1.
 ///
-/// On each line it searches by halves for the cut edge, always in the half that the learner ruled out.
+/// On each line it searches by halves for the cut edge, always in the half that the learner ruled
+/// out.
+///
+/// # Complexity
+/// One prediction and one reveal a node, and `O(n)` besides.
 ///
 /// # Errors
 /// When the learner refuses a label.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 2.2 and Theorem 2.1.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{NodeId, cut};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::{Wta, adversary};
+///
+/// let parents = Vec::from_iter((0..8u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let blanket = adversary::Blanket::best(&path, 1, adversary::Family::Thesis)?;
+/// let (game, labels) = adversary::dichotomic(&mut Wta::new(&path), &blanket)?;
+/// assert!(game.mistaken.len() >= 1 + 3 && cut(&path.to_graph(), &labels)?.edges <= 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn dichotomic(
     learner: &mut (impl Learner + ?Sized),
     blanket: &Blanket,
@@ -99,8 +136,26 @@ pub fn dichotomic(
 /// Those steps ask the nodes of least degree in a random spanning tree, so that the tree's expected
 /// cut size stays below `count`. `resistances` has each edge's effective resistance, by edge id.
 ///
+/// # Complexity
+/// `O(edges + n log n)` for `n` nodes.
+///
 /// # Errors
 /// When `resistances` has not one entry an edge.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 3.3 and Theorem 3.1.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{Graph, NodeId, Seed, cut};
+/// use gp_online::adversary;
+///
+/// let path = Graph::from_edges(3, [(0, 1), (1, 2)])?;
+/// let (order, labels) = adversary::coin_flips(&path, &[1.0, 1.0], 2, Seed(7))?;
+/// assert_eq!(order, [0, 2, 1].map(NodeId)); // The two ends get the coin flips.
+/// assert!(cut(&path, &labels)?.edges < 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn coin_flips(
     graph: &Graph,
     resistances: &[f64],

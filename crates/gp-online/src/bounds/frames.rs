@@ -37,19 +37,39 @@ struct Path {
     tallest: u32,
 }
 
-/// The bound of [`Shazoo::tree_opt`](crate::Shazoo::tree_opt), in `O(n log n)` time.
+/// The bound of [`Shazoo::tree_opt`](crate::Shazoo::tree_opt).
 ///
-/// In a cluster of equal labels, the *frame* is the smallest subtree that touches all its cut edges.
-/// A frame node is *special* when it touches one, or has three frame neighbours. With `lg` for
-/// `⌊log₂⌋`, a tree of height `h` that hangs off the frame costs `1 + lg(h + 1)`. The bound adds:
+/// In a cluster of equal labels, the *frame* is the smallest subtree that touches all its cut
+/// edges. A frame node is *special* when it touches one, or has three frame neighbours. With `lg`
+/// for `⌊log₂⌋`, a tree of height `h` that hangs off the frame costs `1 + lg(h + 1)`. The bound
+/// adds:
 ///
 /// - for a special node with `d` frame and cut edges: 1, and its `d + 1` tallest hanging trees;
 /// - for a frame path of `e ≥ 2` edges between special nodes: `2·lg(e + 1)`, its tallest hanging
 ///   tree, and 1 for each of up to `2·lg(e + 1)` others;
 /// - for a tree without a cut edge: 1.
 ///
+/// # Complexity
+/// `O(n log n)` for `n` nodes.
+///
 /// # Errors
 /// As for [`wta`](super::wta).
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 2.4, Lemmas 2.3 to 2.8.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{NodeId, generate};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::bounds;
+///
+/// let parents = Vec::from_iter((0..8u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// // Each half has one special node, and a tree of height 3 that hangs off it.
+/// assert_eq!(bounds::tree_opt(&path, &generate::path(8, 2)?.labels)?, 2 * (1 + 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn tree_opt(forest: &Forest, labels: &Labels) -> Result<usize, OnlineError> {
     let classes = complete(labels, forest.node_count())?;
     let mut nodes = vec![Peeling::default(); forest.node_count()];

@@ -17,10 +17,27 @@ const SINGLE_COST: usize = 16;
 /// The Perceptron in batch form: one pass over the known nodes in the [`random_order`] of `seed`,
 /// then for each other node the class with the largest score among those known in its tree.
 ///
+/// # Complexity
 /// Time is `O(classes × (nodes + known × log² nodes))`, and memory is linear.
 ///
 /// # Errors
 /// When `known` has another number of nodes than the forest.
+///
+/// # Reference
+/// As for the [`Perceptron`](crate::Perceptron).
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Labels, NodeId, Seed};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::perceptron_labels;
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let classes = perceptron_labels(&path, &Labels::from_known(4, [(0, 0), (3, 1)])?, Seed(7))?;
+/// assert_eq!(classes, [0, 0, 1, 1].map(|class| Some(ClassId::new(class))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn perceptron_labels(
     forest: &Forest,
     known: &Labels,
@@ -35,6 +52,27 @@ pub fn perceptron_labels(
 }
 
 /// A forest laid out once, to find the [`perceptron_labels`] for several sets of known nodes.
+///
+/// # Complexity
+/// `O(nodes)` to lay out. A search takes at most
+/// `O(classes × (nodes + (known + asked) × log² nodes))`.
+///
+/// # Reference
+/// As for the [`Perceptron`](crate::Perceptron).
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, Labels, NodeId};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::PerceptronLabels;
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let known = Labels::from_known(4, [(0, 0), (3, 1)])?;
+/// let found = PerceptronLabels::on(&path).find(&known, &[NodeId(0), NodeId(3)], &[NodeId(2)]);
+/// assert_eq!(found, [Some(ClassId::new(1))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct PerceptronLabels(TreeKernel);
 

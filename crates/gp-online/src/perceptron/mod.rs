@@ -31,14 +31,37 @@ pub trait Kernel {
     fn score(&self, sum: &Self::Sum, node: NodeId) -> f64;
 }
 
-/// The kernel Perceptron with the kernel `L⁺ + 11ᵀ`, where `L⁺` is the pseudoinverse of the Laplacian
-/// and the weights are divided by their mean.
+/// The kernel Perceptron with the kernel `L⁺ + 11ᵀ`, where `L⁺` is the pseudoinverse of the
+/// Laplacian and the weights are divided by their mean.
 ///
 /// Each class runs against the rest, and learns from a node when its score has the wrong sign or is
 /// zero. The lowest class with a positive score is predicted. Components are learnt apart.
 ///
 /// # Guarantee
 /// [`bounds::perceptron`](crate::bounds::perceptron).
+///
+/// # Complexity
+/// For each class, a node takes 16 bytes. On a forest of `n` nodes, a step takes `O(log² n)` time a
+/// class. On a graph, an update takes a solve in the Laplacian.
+///
+/// # Reference
+/// M. Herbster, M. Pontil and L. Wainer, "Online learning over graphs", ICML 2005. For this kernel,
+/// see F. Vitale, "Fast Learning on Graphs", section 3.7, after M. Herbster and M. Pontil,
+/// "Prediction on a graph with the Perceptron".
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, NodeId};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::{Learner, Perceptron};
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let mut learner = Perceptron::on_forest(&Forest::from_parents(&parents, None)?);
+/// learner.reveal(NodeId(0), ClassId::new(0))?;
+/// learner.reveal(NodeId(3), ClassId::new(1))?;
+/// assert_eq!(learner.predict(NodeId(2)), Some(ClassId::new(1))); // The nearer end of the path.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Perceptron<K: Kernel> {
     kernel: K,
     revealed: Vec<Option<ClassId>>,

@@ -20,11 +20,30 @@ pub struct GraphKernel<'g> {
 }
 
 impl<'g> Perceptron<GraphKernel<'g>> {
-    /// The Perceptron on a graph. A prediction reads one number a class, and an update solves one
-    /// system in the Laplacian. A reveal fails when the solver does.
+    /// The Perceptron on a graph. A reveal fails when the solver does.
+    ///
+    /// # Complexity
+    /// A prediction reads one number a class. An update solves one system in the Laplacian, and
+    /// takes `O(nodes)` for each class that learns.
     ///
     /// # Errors
     /// When the solver refuses the graph, or the run is cancelled.
+    ///
+    /// # Reference
+    /// As for the [`Perceptron`].
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::{ClassId, Graph, NodeId, Run};
+    /// use gp_online::{Learner, Perceptron};
+    ///
+    /// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+    /// let mut learner = Perceptron::on_graph(&square, &Run::default())?;
+    /// learner.reveal(NodeId(0), ClassId::new(0))?;
+    /// learner.reveal(NodeId(1), ClassId::new(1))?;
+    /// assert_eq!(learner.predict(NodeId(2)), Some(ClassId::new(1))); // It is nearer to node 1.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn on_graph(graph: &'g Graph, run: &Run) -> Result<Self, OnlineError> {
         let (nodes, unit) = (graph.node_count(), mean_weight(graph.edges()));
         let solver = System::new(graph).tolerance(TOLERANCE).solves(nodes / 10).prepare(run)?;

@@ -38,6 +38,23 @@ use signals::{Hinge, Signals};
 /// # Reference
 /// Vitale, Cesa-Bianchi, Gentile and Zappella, "See the tree through the lines: the Shazoo
 /// algorithm", NIPS 2011.
+///
+/// For TreeOpt, F. Vitale, "Fast Learning on Graphs", sections 2.3 and 2.5.
+///
+/// # Example
+/// ```
+/// use gp_online::gp_graph::{ClassId, NodeId};
+/// use gp_online::gp_trees::Forest;
+/// use gp_online::{Learner, Shazoo};
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(0))];
+/// let mut learner = Shazoo::new(&Forest::from_parents(&parents, Some(&[1.0, 1.0, 1.0, 4.0]))?);
+/// for (leaf, class) in [(1, 0), (2, 0), (3, 1)] {
+///     learner.reveal(NodeId(leaf), ClassId::new(class))?;
+/// }
+/// assert_eq!(learner.predict(NodeId(0)), Some(ClassId::new(1))); // A cut of 2, not of 4.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Shazoo {
     forest: Forest,
@@ -57,6 +74,27 @@ impl Shazoo {
     }
 
     /// TreeOpt, which takes every weight as 1.
+    ///
+    /// # Complexity
+    /// That of [`Shazoo`] on unit weights.
+    ///
+    /// # Reference
+    /// F. Vitale, "Fast Learning on Graphs", section 2.3 and Theorem 2.4.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_online::gp_graph::{ClassId, NodeId};
+    /// use gp_online::gp_trees::Forest;
+    /// use gp_online::{Learner, Shazoo};
+    ///
+    /// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(0))];
+    /// let mut learner = Shazoo::tree_opt(&Forest::from_parents(&parents, None)?);
+    /// for (leaf, class) in [(1, 0), (2, 0), (3, 1)] {
+    ///     learner.reveal(NodeId(leaf), ClassId::new(class))?;
+    /// }
+    /// assert_eq!(learner.predict(NodeId(0)), Some(ClassId::new(0))); // One cut edge, not two.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn tree_opt(forest: &Forest) -> Self {
         Self::on(forest.clone().with_unit_weights())
     }
