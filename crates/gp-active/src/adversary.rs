@@ -17,8 +17,27 @@ use crate::{ActiveError, fork_closure};
 /// [`upsilon`](crate::upsilon) in mistakes: each of the largest pieces has a random class that
 /// those labels do not give away.
 ///
+/// # Complexity
+/// `O(nodes · log nodes)`.
+///
 /// # Errors
 /// When a query is not a node of the forest.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 4.4.1, Theorem 4.1.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::{Labels, NodeId};
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::adversary;
+///
+/// let path = Forest::from_parents(&[None, Some(NodeId(0)), Some(NodeId(1))], None)?;
+/// // When every draw is 0, the query has class 0 and the piece behind it is cut off.
+/// let labels = adversary::against_queries(&path, &[NodeId(0)], 1, |_| 0)?;
+/// assert_eq!(labels, Labels::from_known(3, [(0, 0), (1, 1), (2, 1)])?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn against_queries(
     forest: &Forest,
     queries: &[NodeId],
@@ -49,9 +68,27 @@ pub fn against_queries(
 /// `cut_size` and the number of nodes, whoever queries a quarter of the nodes, even adaptively,
 /// expects `cut_size / 8` mistakes.
 ///
+/// # Complexity
+/// `O(edges + nodes · log nodes)`.
+///
 /// # Errors
 /// When there is not one resistance an edge, or `cut_size` is more than half of the nodes. The
 /// thesis allows up to all of them, but its proof does not.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 4.5, Theorem 4.5.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::{cut, generate};
+/// use gp_active::adversary;
+///
+/// let star = generate::star(8, 1)?.graph;
+/// let labels = adversary::against_any_selector(&star, &[1.0; 7], 4, |_| 0)?;
+/// assert_eq!(labels.class_sizes(), [7, 1]);
+/// assert_eq!(cut(&star, &labels)?.edges, 1); // It took a leaf, and not the centre.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn against_any_selector(
     graph: &Graph,
     resistances: &[f64],

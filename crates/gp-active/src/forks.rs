@@ -6,13 +6,32 @@ use gp_trees::{Forest, Subtree};
 use crate::ActiveError;
 use crate::error::marks;
 
-/// The thesis's L⁺: the `queries` and their forks, each once, in `O(nodes)`.
+/// The thesis's L⁺: the `queries` and their forks, each once.
 ///
 /// A fork is a node from which three paths without a common edge lead to queries. It comes just
 /// before the query that makes it one, so no prefix of the result has a fork outside itself.
 ///
+/// # Complexity
+/// `O(nodes + queries)`.
+///
 /// # Errors
 /// When a query is not a node of the forest.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 4.2 and Lemma 4.2.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::fork_closure;
+///
+/// let parents = [None, Some(NodeId(0)), Some(NodeId(0)), Some(NodeId(0))];
+/// let star = Forest::from_parents(&parents, None)?;
+/// // The third leaf makes a fork of the centre.
+/// assert_eq!(fork_closure(&star, &[1, 2, 3].map(NodeId))?, [1, 2, 0, 3].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn fork_closure(forest: &Forest, queries: &[NodeId]) -> Result<Vec<NodeId>, ActiveError> {
     marks(forest.node_count(), queries)?;
     let mut closure = Closure::new(forest);

@@ -20,16 +20,28 @@ const NODES_PER_TASK: usize = 4096;
 /// unit weights. A graph that is a forest gives its own edges.
 ///
 /// A node's *pull* is what it receives when every node shares out one unit among its neighbours, in
-/// proportion to the weights. Unlike the degree, it is as high at the centre of a sparse region as at
-/// that of a dense one. The forest has the largest sum of `√weight × pull × pull × likeness` over its
-/// edges. The *likeness* is high inside a community, so a hub that touches all communities does not
-/// gather them all. It is left out above two million edges.
+/// proportion to the weights. Unlike the degree, it is as high at the centre of a sparse region as
+/// at that of a dense one. The forest has the largest sum of `√weight × pull × pull × likeness`
+/// over its edges. The *likeness* is high inside a community, so a hub that touches all communities
+/// does not gather them all. It is left out above two million edges.
 ///
 /// # Complexity
 /// About four passes over the edges and six for the likeness, and `O(edges · log nodes)` at worst.
 ///
 /// # Errors
 /// When the listener of `run` cancels it.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::{NodeId, Run, generate};
+/// use gp_active::hub_forest;
+///
+/// // Two triangles, joined by the edge 2-3.
+/// let tree = hub_forest(&generate::barbell(3, 0)?.graph, &Run::seeded(7))?;
+/// assert_eq!(tree.edges().count(), 5);
+/// assert_eq!(tree.to_graph().weight(NodeId(2), NodeId(3)), Some(1.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn hub_forest(graph: &Graph, run: &Run) -> Result<Forest, Cancelled> {
     let rows = Rows { graph, heaviest: graph.max_weight() };
     let likeness = Likeness::new(graph, |weight| rows.relative(weight), run.seed);

@@ -14,8 +14,28 @@ use crate::error::marks;
 /// It is the total size of the `cut_size` largest pieces that the queries leave. A tree without a
 /// query can be wrong without any cut edge, so its nodes come on top.
 ///
+/// # Complexity
+/// `O(nodes)`, and a sort of the pieces.
+///
 /// # Errors
 /// When a query is not a node of the forest.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 4.4.1 and Lemma 4.4.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::upsilon;
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// // Node 2 leaves pieces of 4 nodes and of 2.
+/// assert_eq!(upsilon(&path, &[NodeId(2)], 1)?, 4);
+/// assert_eq!(upsilon(&path, &[NodeId(2)], 2)?, 4 + 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn upsilon(forest: &Forest, queries: &[NodeId], cut_size: usize) -> Result<usize, ActiveError> {
     let (unseen, pieces): (Vec<_>, Vec<_>) =
         pieces(forest, queries)?.into_iter().partition(|piece| piece.exits.is_empty());
@@ -55,10 +75,29 @@ pub(crate) fn pieces(forest: &Forest, queries: &[NodeId]) -> Result<Vec<Piece>, 
 /// Ψ*: over all sets of nodes that avoid the queries, the largest ratio of size to edges leaving.
 ///
 /// It is 0 when every node is a query, and infinite when a tree has none. Dinkelbach's iteration
-/// finds it exactly, in a few linear passes.
+/// finds it exactly.
+///
+/// # Complexity
+/// `O(nodes)` for each round of the iteration, and usually a few rounds.
 ///
 /// # Errors
 /// When a query is not a node of the forest.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 4.3, Definition 4.1.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::psi_star;
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// // Five nodes lie between the ends, and two edges leave them.
+/// assert_eq!(psi_star(&path, &[NodeId(0), NodeId(6)])?, 2.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn psi_star(forest: &Forest, queries: &[NodeId]) -> Result<f64, ActiveError> {
     let is_query = marks(forest.node_count(), queries)?;
     let mut ratio = (0, 1);

@@ -9,17 +9,34 @@ use crate::forks::Closure;
 /// part.
 ///
 /// When the known nodes include their [forks](crate::fork_closure), a node takes the nearest label,
-/// the lower class in a tie, in `O(nodes)`. Otherwise the nearest label need not give a least cut,
-/// and batch TreeOpt answers instead.
+/// the lower class in a tie. Otherwise the nearest label need not give a least cut, and batch
+/// TreeOpt answers instead.
 ///
 /// # Guarantee
 /// On labels that change at `K` edges, it makes at most [`upsilon`](crate::upsilon) mistakes.
+///
+/// # Complexity
+/// `O(nodes)` when the known nodes include their forks, and `O(nodes + classes × known nodes)`
+/// otherwise.
 ///
 /// # Errors
 /// When `known` has another number of nodes than the forest.
 ///
 /// # Reference
 /// F. Vitale, "Fast Learning on Graphs", section 4.6 and Lemma 4.4.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::{ClassId, Labels, NodeId};
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::pred;
+///
+/// let parents = [None, Some(0), Some(1), Some(2)].map(|parent| parent.map(NodeId));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let classes = pred(&path, &Labels::from_known(4, [(0, 0), (3, 1)])?)?;
+/// assert_eq!(classes, [0, 0, 1, 1].map(|class| Some(ClassId::new(class))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn pred(forest: &Forest, known: &Labels) -> Result<Vec<Option<ClassId>>, TreeError> {
     let (labelled, nodes) = (known.node_count(), forest.node_count());
     if labelled != nodes {

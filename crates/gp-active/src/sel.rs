@@ -8,8 +8,8 @@ use gp_trees::Forest;
 use crate::forks::Closure;
 use crate::splitter::{Splitter, Top};
 
-/// SEL's picks, until every node is picked: each is a centroid of the largest piece that the earlier
-/// ones leave. Weights play no part, and forks are not included.
+/// SEL's picks, until every node is picked: each is a centroid of the largest piece that the
+/// earlier ones leave. Weights play no part, and forks are not included.
 ///
 /// # Guarantee
 /// After `t` picks on a tree, no piece has more than `2·nodes/(t + 1)` nodes, and no set of `t/2`
@@ -20,6 +20,19 @@ use crate::splitter::{Splitter, Top};
 ///
 /// # Reference
 /// F. Vitale, "Fast Learning on Graphs", section 4.3 and Lemmas 4.3 and 4.5.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::Sel;
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// // The middle, and then the middle of each half.
+/// assert!(Sel::new(&path).take(3).eq([3, 1, 5].map(NodeId)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Sel<'f> {
     splitter: Splitter<'f>,
@@ -67,6 +80,25 @@ impl Iterator for Sel<'_> {
 
 /// The thesis's query set: as many of SEL's picks as fit into `budget` together with their
 /// [forks](crate::fork_closure). That may leave one label of the budget unspent.
+///
+/// # Complexity
+/// That of [`Sel`] for at most `budget + 1` picks, and `O(nodes)` for the forks.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 4.3 and 4.6.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::sel_with_forks;
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// // A path has no forks, so the whole budget goes to picks.
+/// assert_eq!(sel_with_forks(&path, 3), [3, 1, 5].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn sel_with_forks(forest: &Forest, budget: usize) -> Vec<NodeId> {
     let mut closure = Closure::new(forest);
     for pick in Sel::new(forest) {
@@ -92,6 +124,19 @@ pub fn sel_with_forks(forest: &Forest, budget: usize) -> Vec<NodeId> {
 ///
 /// # Reference
 /// F. Vitale, "Fast Learning on Graphs", Theorem 4.4.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::sel_star;
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// assert_eq!(sel_star(&path, 1), [NodeId(3)]); // 1 label and 3 mistakes.
+/// assert_eq!(sel_star(&path, 2), [3, 1, 5].map(NodeId)); // 3 labels and 2 mistakes.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn sel_star(forest: &Forest, cut_size: usize) -> Vec<NodeId> {
     let (mut closure, mut left) = (Closure::new(forest), Left::new(forest));
     let (mut least, mut kept) = (usize::MAX, 0);

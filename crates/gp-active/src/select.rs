@@ -34,10 +34,26 @@ pub struct Pick {
 }
 
 impl Pick {
-    /// Counts what each of `nodes` stands for, in linear time.
+    /// Counts what each of `nodes` stands for.
+    ///
+    /// # Complexity
+    /// Linear in the forest and the two lists.
     ///
     /// # Errors
     /// When a node is not in the forest.
+    ///
+    /// # Example
+    /// ```
+    /// use gp_active::gp_graph::NodeId;
+    /// use gp_active::gp_trees::Forest;
+    /// use gp_active::Pick;
+    ///
+    /// let parents = [None, Some(0), Some(1), Some(2), Some(3)].map(|parent| parent.map(NodeId));
+    /// let path = Forest::from_parents(&parents, None)?;
+    /// // Node 2 is as near to the known node 0, which wins the tie.
+    /// assert_eq!(Pick::all(&path, &[NodeId(4)], &[NodeId(0)])?[0].stands_for, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn all(
         forest: &Forest,
         nodes: &[NodeId],
@@ -60,8 +76,28 @@ impl Pick {
 /// and splits it at the node that balances the doubt. If that node is no candidate, the nearest one
 /// in the piece is picked in its place. With only a budget, this is [`Sel`].
 ///
+/// # Complexity
+/// `O(nodes · log nodes)` at worst, and linear memory.
+///
 /// # Errors
 /// When a node is not in the forest, or `doubt` is not one number from 0 to 1 for each node.
+///
+/// # Reference
+/// It extends SEL, from F. Vitale, "Fast Learning on Graphs", section 4.3. Known nodes, doubt and
+/// candidates are not in the thesis.
+///
+/// # Example
+/// ```
+/// use gp_active::gp_graph::NodeId;
+/// use gp_active::gp_trees::Forest;
+/// use gp_active::{Pick, Request, select};
+///
+/// let parents = Vec::from_iter((0..7u32).map(|node| node.checked_sub(1).map(NodeId)));
+/// let path = Forest::from_parents(&parents, None)?;
+/// let picks = select(&path, &Request { budget: 2, known: &[NodeId(3)], ..Request::default() })?;
+/// assert_eq!(picks, [1, 5].map(|node| Pick { node: NodeId(node), stands_for: 2 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn select(forest: &Forest, request: &Request) -> Result<Vec<Pick>, ActiveError> {
     let &Request { budget, known, doubt, candidates } = request;
     let nodes = forest.node_count();
