@@ -14,6 +14,27 @@ const CORE: ClassId = ClassId::new(0);
 ///
 /// # Guarantee
 /// A whole walk makes at least `K` mistakes, on labels whose merging degree is at most `2K`.
+///
+/// # Complexity
+/// `O(nodes + edges)` to set up, `O(1)` for each answer, and 4 bytes a node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.5, Theorem 2.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{NodeId, generate};
+/// use gp_explore::{Cga, Contrarian};
+///
+/// let path = generate::path(5, 1)?.graph;
+/// let mut explorer = Contrarian::new(&path, NodeId(0), 2)?.explorer(Cga::default());
+/// let mut mistakes = 0;
+/// while let Some(step) = explorer.step()? {
+///     mistakes += usize::from(step.predicted != step.label);
+/// }
+/// assert_eq!(mistakes, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Contrarian<'g> {
     graph: &'g Graph,

@@ -29,6 +29,23 @@ type StepOf<S> = Step<<S as Source>::Id, <S as Source>::Label>;
 /// # Complexity
 /// An id, a label and a cursor for each visited node, and no edges. Over a whole walk, each node's
 /// neighbours are read twice: once on arrival, and once by its cursor.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.2.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId};
+/// use gp_explore::{Cga, Explorer, Stored};
+///
+/// let (edge, labels) = (Graph::from_edges(2, [(0, 1)])?, [Some("red"), Some("blue")]);
+/// let source = Stored::new(&edge, &labels)?;
+/// let mut explorer = Explorer::new(source, Cga::default(), NodeId(0), "red");
+/// let step = explorer.step()?.expect("node 1 is unvisited");
+/// assert_eq!((step.node, step.predicted, step.label), (NodeId(1), "red", "blue"));
+/// assert_eq!(explorer.step()?, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Explorer<S: Source, W> {
     source: S,
     strategy: W,

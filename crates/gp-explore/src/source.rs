@@ -6,6 +6,33 @@ use std::hash::Hash;
 ///
 /// Any method may fail. The [`Explorer`](crate::Explorer) then loses nothing, and repeats the
 /// question at its next step.
+///
+/// # Complexity
+/// Over a whole walk, an explorer asks for each label once, and for each node's neighbours twice.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.2, where the adversary has this part.
+///
+/// # Example
+/// ```
+/// use gp_explore::{Cga, Explorer, Source};
+///
+/// struct Numbers;
+/// impl Source for Numbers {
+///     type Id = i64;
+///     type Label = bool;
+///     type Error = std::convert::Infallible;
+///     fn neighbor(&mut self, n: &i64, rank: usize) -> Result<Option<i64>, Self::Error> {
+///         Ok([n + 1, n - 1].get(rank).copied())
+///     }
+///     fn label(&mut self, n: &i64, _: &bool) -> Result<bool, Self::Error> {
+///         Ok(*n > 0)
+///     }
+/// }
+/// let step = Explorer::new(Numbers, Cga::default(), 0, false).step()?;
+/// assert_eq!(step.map(|step| (step.node, step.label)), Some((1, true)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Source {
     /// Your name for a node.
     type Id: Clone + Eq + Hash;

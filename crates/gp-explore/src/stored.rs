@@ -9,6 +9,22 @@ use crate::error::{check_fits, check_node};
 use crate::{ExploreError, Explorer, Source, Strategy};
 
 /// A [`Source`] over a stored graph. Only the nodes that a walk reaches need a label.
+///
+/// # Complexity
+/// It borrows the graph, and a neighbour takes `O(1)`. Another order of neighbours copies the rows,
+/// at 8 bytes an edge, and shuffles or sorts each.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId};
+/// use gp_explore::{Cga, Stored, loss};
+///
+/// let (star, labels) = (Graph::from_edges(3, [(0, 1), (0, 2)])?, [0.0, 1.0, 5.0].map(Some));
+/// let source = Stored::new(&star, &labels)?.adversarial(loss::absolute);
+/// let step = source.explorer(Cga::default(), NodeId(0))?.step()?;
+/// assert_eq!(step.map(|step| step.node), Some(NodeId(2))); // A loss of 5, not of 1.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Stored<'g, L> {
     graph: &'g Graph,

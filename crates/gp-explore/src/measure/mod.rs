@@ -16,8 +16,25 @@ use crate::loss::length;
 
 /// The partition into *clusters*: the largest connected sets of nodes with one label.
 ///
+/// # Complexity
+/// Nearly linear in the nodes and edges.
+///
 /// # Errors
 /// When `labels` has not one entry a node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::Graph;
+/// use gp_explore::measure;
+///
+/// let path = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3)])?;
+/// let parts = measure::clusters(&path, &['a', 'a', 'b', 'a'].map(Some))?;
+/// assert_eq!(parts.class_sizes(), [2, 1, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn clusters<L: PartialEq>(graph: &Graph, labels: &[Option<L>]) -> Result<Labels, ExploreError> {
     check_fits(graph, labels)?;
     let mut sets = DisjointSets::singletons(labels.len());
@@ -34,11 +51,29 @@ pub fn clusters<L: PartialEq>(graph: &Graph, labels: &[Option<L>]) -> Result<Lab
     Ok(parts)
 }
 
-/// The merging degree δ, in `O(E)`: the sum over the parts of the smaller of two borders, the part's
-/// nodes with a neighbour outside, and the outside nodes with a neighbour in the part.
+/// The merging degree δ: the sum over the parts of the smaller of two borders, the part's nodes
+/// with a neighbour outside, and the outside nodes with a neighbour in the part.
+///
+/// # Complexity
+/// `O(nodes + edges + parts)`.
 ///
 /// # Errors
 /// When `parts` has not one entry a node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, Labels};
+/// use gp_explore::measure;
+///
+/// // Three edges are cut, but each part has a border of just one node: the centre.
+/// let star = Graph::from_edges(4, [(0, 1), (0, 2), (0, 3)])?;
+/// let parts = Labels::from_known(4, [(0, 0), (1, 1), (2, 1), (3, 1)])?;
+/// assert_eq!(measure::merging_degree(&star, &parts)?, 1 + 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn merging_degree(graph: &Graph, parts: &Labels) -> Result<usize, ExploreError> {
     parts.check_fits(graph)?;
     Ok(borders(graph, parts, |_, _| 0.0).iter().map(Border::merging_degree).sum())
@@ -47,11 +82,29 @@ pub fn merging_degree(graph: &Graph, parts: &Labels) -> Result<usize, ExploreErr
 /// Theorem 3's bound on CGA's total loss, which holds if the partition [is regular](is_regular).
 ///
 /// It is the sum over the parts of `ε + ℓ·δ`: the loss of a maximum spanning tree of the part, and
-/// its merging degree times the largest loss on an edge that leaves it. The thesis adds a term that a
-/// symmetric loss does not need. The clusters are regular if only equal labels have a loss of 0.
+/// its merging degree times the largest loss on an edge that leaves it. The thesis adds a term that
+/// a symmetric loss does not need. The clusters are regular if only equal labels have a loss of 0.
+///
+/// # Complexity
+/// `O(nodes + parts + edges · log edges)`.
 ///
 /// # Errors
 /// When `parts` has not one entry a node, or the bound is not finite.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.5, Theorem 3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, Labels};
+/// use gp_explore::{loss, measure};
+///
+/// let (path, values) = (Graph::from_edges(3, [(0, 1), (1, 2)])?, [1.0, 2.0, 10.0]);
+/// let parts = Labels::from_known(3, [(0, 0), (1, 0), (2, 1)])?;
+/// let bound = measure::loss_bound(&path, &parts, |a, b| loss::absolute(&values[a], &values[b]))?;
+/// assert_eq!(bound, (1.0 + 8.0) + (0.0 + 8.0)); // ε + ℓ·δ for each part, with δ = 1.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn loss_bound(
     graph: &Graph,
     parts: &Labels,

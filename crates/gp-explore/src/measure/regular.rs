@@ -11,9 +11,29 @@ pub const MOST_SEARCHED_NODES: usize = 1000;
 
 /// Whether every node in a part is strictly nearer to all of that part than to any other node.
 ///
+/// # Complexity
+/// `O(nodes³)` time and `O(nodes²)` memory.
+///
 /// # Errors
-/// When `parts` has not one entry a node, there are more than [`MOST_SEARCHED_NODES`], or the run is
-/// cancelled.
+/// When `parts` has not one entry a node, there are more than [`MOST_SEARCHED_NODES`], or the run
+/// is cancelled.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, Labels, NodeId, Run};
+/// use gp_explore::{PathLength, loss, measure};
+///
+/// let (path, values) = (Graph::from_edges(3, [(0, 1), (1, 2)])?, [1.0, 2.0, 10.0]);
+/// let gap = |a: NodeId, b: NodeId| loss::absolute(&values[a], &values[b]);
+/// let near = Labels::from_known(3, [(0, 0), (1, 0), (2, 1)])?;
+/// let far = Labels::from_known(3, [(0, 0), (1, 1), (2, 1)])?;
+/// assert!(measure::is_regular(&path, &near, gap, PathLength::Max, &Run::default())?);
+/// assert!(!measure::is_regular(&path, &far, gap, PathLength::Max, &Run::default())?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn is_regular(
     graph: &Graph,
     parts: &Labels,
@@ -37,8 +57,28 @@ pub fn is_regular(
 /// The sets that can be parts never partly overlap, so they form a tree. Going up it, each set
 /// replaces the parts within it if it costs less, or if they do not cover it.
 ///
+/// # Complexity
+/// `O(nodes³ + nodes · edges · log edges)` time and `O(nodes²)` memory.
+///
 /// # Errors
 /// When there are more than [`MOST_SEARCHED_NODES`], distances overflow, or the run is cancelled.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.3 and Theorem 3, for the partitions and the
+/// bound.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId, Run};
+/// use gp_explore::{PathLength, loss, measure};
+///
+/// let clique = Graph::from_edges(4, [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)])?;
+/// let labels = ['a', 'a', 'a', 'b'];
+/// let gap = |a: NodeId, b: NodeId| loss::zero_one(&labels[a], &labels[b]);
+/// let parts = measure::best_regular_partition(&clique, gap, PathLength::Max, &Run::default())?;
+/// assert_eq!(parts.class_sizes(), [3, 1]); // These cost 2, and the whole clique costs 3.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn best_regular_partition(
     graph: &Graph,
     loss: impl Fn(NodeId, NodeId) -> f64,

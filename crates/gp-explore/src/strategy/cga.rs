@@ -18,6 +18,23 @@ const END: NodeId = NodeId(u32::MAX);
 ///
 /// # Complexity
 /// Nearly linear in the edges. It keeps 22 bytes a node, and no edge.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 5.4 and 5.6.1, and Theorem 1.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId};
+/// use gp_explore::{Cga, Stored};
+///
+/// let graph = Graph::from_edges(4, [(0, 1), (1, 2), (2, 0), (0, 3), (1, 3)])?;
+/// let labels = ['a', 'b', 'a', 'a'].map(Some);
+/// let mut explorer = Stored::new(&graph, &labels)?.explorer(Cga::default(), NodeId(0))?;
+/// let steps = [explorer.step()?, explorer.step()?, explorer.step()?];
+/// // Node 2 is a dead end. It shares a subcluster with node 0, so the last step leaves from there.
+/// assert_eq!(steps.map(|step| step.unwrap().from), [0, 1, 0].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Cga {
     subclusters: DisjointSets,

@@ -24,6 +24,23 @@ use crate::loss::length;
 ///
 /// # Complexity
 /// `O(E log² E)` for a whole walk, and at most 32 bytes an edge, plus the slack of growing vectors.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.4 and Theorem 3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId};
+/// use gp_explore::{MaxCga, Stored, loss};
+///
+/// let graph = Graph::from_edges(4, [(0, 1), (1, 2), (2, 0), (0, 3), (1, 3)])?;
+/// let (labels, cga) = ([1.0, 9.0, 2.0, 1.0].map(Some), MaxCga::new(loss::absolute));
+/// let mut explorer = Stored::new(&graph, &labels)?.explorer(cga, NodeId(0))?;
+/// let steps = [explorer.step()?, explorer.step()?, explorer.step()?];
+/// // Node 2 is a dead end. From there node 0 is 1 away, and node 1 is 7 away.
+/// assert_eq!(steps.map(|step| step.unwrap().from), [0, 1, 0].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct MaxCga<F> {
     loss: F,

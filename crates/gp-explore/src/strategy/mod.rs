@@ -16,6 +16,25 @@ pub use sum::SumCga;
 ///
 /// Nobody announces the *frontier*, the visited nodes that have an unvisited neighbour. A strategy
 /// proposes nodes until one proves to be on it; the others are retired for good.
+///
+/// # Complexity
+/// A whole walk makes one visit, one retirement and about two proposals for each node.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.2. There the frontier is announced.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::NodeId;
+/// use gp_explore::{DepthFirst, Strategy};
+///
+/// let strategy: &mut dyn Strategy<char> = &mut DepthFirst::default();
+/// strategy.visit(&['a'], &[]);
+/// strategy.visit(&['a', 'b'], &[(NodeId(0), 1.0)]);
+/// assert_eq!(strategy.propose(), Some(NodeId(1)));
+/// strategy.retire(NodeId(1));
+/// assert_eq!(strategy.propose(), Some(NodeId(0)));
+/// ```
 pub trait Strategy<L> {
     /// Hears of a new node. `labels` has those of all visited nodes, the new one last, and `edges`
     /// leads from it to earlier ones.
@@ -44,6 +63,20 @@ impl<L, W: Strategy<L> + ?Sized> Strategy<L> for Box<W> {
 }
 
 /// How the losses on the edges of a path make its length.
+///
+/// # Complexity
+/// A join takes `O(1)`. For a walk, see [`MaxCga`] and [`SumCga`].
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", section 5.3.
+///
+/// # Example
+/// ```
+/// use gp_explore::PathLength;
+///
+/// assert_eq!(PathLength::Max.join(2.0, 3.0), 3.0);
+/// assert_eq!(PathLength::Sum.join(2.0, 3.0), 5.0);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum PathLength {
     /// The largest of them, as in [`MaxCga`].

@@ -12,9 +12,11 @@ use gp_graph::NodeId;
 use super::Strategy;
 use crate::loss::length;
 
-/// The clustered graph algorithm for any labels, with the sum of the losses on a path as its length.
+/// The clustered graph algorithm for any labels, with the sum of the losses on a path as its
+/// length.
 ///
-/// It steps from the node of the frontier that is nearest to the last one (rule 5.2), up to rounding.
+/// It steps from the node of the frontier that is nearest to the last one (rule 5.2), up to
+/// rounding.
 ///
 /// # Guarantee
 /// The total loss is at most the [bound](crate::measure::loss_bound) of any regular partition.
@@ -22,6 +24,23 @@ use crate::loss::length;
 /// # Complexity
 /// A step takes `O(E log E)` at worst, when it has to cross a wide visited region of nearly equal
 /// labels. Memory is 32 bytes an edge, plus the slack of growing vectors.
+///
+/// # Reference
+/// F. Vitale, "Fast Learning on Graphs", sections 5.4 and 5.6, and Theorem 3.
+///
+/// # Example
+/// ```
+/// use gp_explore::gp_graph::{Graph, NodeId};
+/// use gp_explore::{Stored, SumCga, loss};
+///
+/// let graph = Graph::from_edges(4, [(0, 1), (1, 2), (2, 0), (0, 3), (1, 3)])?;
+/// let (labels, cga) = ([1.0, 9.0, 2.0, 1.0].map(Some), SumCga::new(loss::squared));
+/// let mut explorer = Stored::new(&graph, &labels)?.explorer(cga, NodeId(0))?;
+/// let steps = [explorer.step()?, explorer.step()?, explorer.step()?];
+/// // Node 2 is a dead end. From there node 0 is 1 away, and node 1 is 49 away.
+/// assert_eq!(steps.map(|step| step.unwrap().from), [0, 1, 0].map(NodeId));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct SumCga<F> {
     loss: F,
