@@ -1,10 +1,13 @@
 //! Reads a graph in any format.
 
-use gp_graph::{Dropped, Graph, Repeats, Run};
+use std::fmt::Display;
+
+use gp_graph::{Dropped, Graph, GraphBuilder, Repeats, Run};
 
 use crate::error::Fault;
 use crate::formats::{self, NodeTexts};
 use crate::input::Content;
+use crate::names::{Mentions, Numbering, checked};
 use crate::{
     Cause, Column, Format, Header, Input, LabelOptions, Layout, NamedLabels, Names, ReadError,
     Weighting, WeightsAre, edges, labels,
@@ -54,6 +57,33 @@ impl NamedGraph {
         assert_eq!(graph.node_count(), names.len(), "each node needs one name");
         Self { graph, names, summary: GraphSummary::default() }
     }
+
+    /// The graph of edges in memory, each two names and a weight, as if a file listed them.
+    ///
+    /// # Errors
+    /// When a name is empty or too long, or a weight is negative or not finite.
+    pub fn from_edges<N: Display>(
+        edges: impl IntoIterator<Item = (N, N, f64)>,
+    ) -> Result<Self, Cause> {
+        let (mut numbering, mut builder) = (Numbering::default(), GraphBuilder::default());
+        let (mut text, mut mentions) = (Vec::new(), Mentions::default());
+        for (source, target, weight) in edges {
+            for name in [source, target].map(|name| name.to_string()) {
+                numbering.mention_joined(
+                    [b"", checked(name.as_bytes())?],
+                    &mut text,
+                    &mut mentions,
+                );
+            }
+            numbering.look_up([&text; 2], &mut mentions);
+            numbering.admit([&text; 2], &mut mentions)?;
+            builder.add(mentions.ids[0], mentions.ids[1], weight)?;
+            text.clear();
+            mentions.clear();
+        }
+        let names = numbering.finish(&mut builder);
+        Ok(Self::new(builder.build(names.len(), Repeats::Max)?.0, names))
+    }
 }
 
 /// Which parts of a graph file were used, and which edges were merged or dropped.
@@ -61,8 +91,6 @@ impl NamedGraph {
 pub struct GraphSummary {
     /// The file's format, if there was a file.
     pub format: Option<Format>,
-    /// Lines in which the maker of a graph without a file says how it was made.
-    pub origin: Vec<String>,
     /// The separator, the header, and the lines and columns that were not used.
     pub layout: Layout,
     /// The columns of the two ends, in an edge list.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use gp_graph::{Cancelled, Components, Graph, GraphError, Labels, NodeId, Run};
+use gp_graph::{Basis, Cancelled, ClassId, Components, Graph, GraphError, Labels, NodeId, Run};
 use rayon::prelude::*;
 
 use crate::diffusion::contributions;
@@ -92,6 +92,22 @@ impl<G: Deref<Target = Graph>> Model<G> {
                 combiner.predict(scoring.score(nodes), found)
             }
         })
+    }
+
+    /// The label of one node, with its confidence and its basis, as [`predict`](Self::predict) has them.
+    ///
+    /// # Panics
+    /// When the node does not exist.
+    pub fn answer(&self, node: NodeId) -> (ClassId, f32, Basis) {
+        let Fit { ensemble, combiner, .. } = &self.fit;
+        let mut scoring = ensemble.scoring(self.walk(), 0, Some(combiner));
+        let (class, confidence) =
+            combiner.answers(scoring.score(&[node])).next().expect("a block has places");
+        match (self.known()[node], ensemble.batch.reach[0].at(node)) {
+            (Some(class), _) => (class, 1.0, Basis::Known),
+            (None, Reached::ByNone) => (class, confidence, Basis::Prior),
+            (None, _) => (class, confidence, Basis::Graph),
+        }
     }
 
     /// What each known label, in the order of [`Labels::known`], adds to its class's diffused score

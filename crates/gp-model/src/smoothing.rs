@@ -25,7 +25,7 @@ pub(crate) const STAY: f32 = 0.15;
 const SHARPNESS: f32 = 3.0;
 const MOST_GAIN: f32 = 5.0;
 /// Added to every diffused score, in units of the mean score, so that faint ones say little.
-const PSEUDOCOUNT: f32 = 0.05;
+const PSEUDOCOUNT: f32 = 0.1;
 /// The diffusion has hardly reached a node whose scores sum to less than this many mean scores.
 const FAINT: f32 = 0.3;
 /// Centring starts where some class has this share of its weight on cut edges, and is full at twice it.

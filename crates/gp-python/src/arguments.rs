@@ -1,19 +1,21 @@
-//! The forms in which Python hands over labels, nodes and settings.
+//! The forms in which Python hands over labels, nodes and options, and gets notes back.
 
-use std::num::NonZeroU32;
+use std::collections::HashMap;
+use std::ffi::OsString;
 
-use gp_batch::Committee;
 use gp_graph::{ClassId, Labels, NodeId, memory};
-use gp_tasks::{LabelSets, Method, MethodOptions};
-use gp_trees::TreeKind;
+use gp_tasks::options::{Given, Options};
+use gp_tasks::{GraphReading, LabelReading, Neighbors, Note, TASKS, Task, Topic};
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::job::exception;
 
 pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Ids<'py> = PyReadonlyArray1<'py, u32>;
+pub type Tuple<'py> = PyResult<Bound<'py, PyTuple>>;
 
 /// Each node's class, or -1, and the number of classes.
 #[derive(FromPyObject)]
@@ -27,62 +29,67 @@ impl Classes<'_> {
     }
 }
 
-/// Nodes, a class for each, and the number of classes.
 #[derive(FromPyObject)]
-pub struct ClassPairs<'py>(Ids<'py>, Ids<'py>, usize);
-
-impl ClassPairs<'_> {
-    pub fn sets(&self, nodes: usize) -> PyResult<LabelSets> {
-        let classes = self.1.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
-        let pairs = node_ids(&self.0)?.into_iter().zip(classes);
-        LabelSets::new(nodes, self.2, pairs.collect()).map_err(exception)
-    }
+enum Value<'py> {
+    Ids(Ids<'py>),
+    Texts(Vec<OsString>),
 }
 
-/// The number of trees, their kind, and whether they lose their weights.
+/// Options by name, each as the texts that a command would get, or as the ids of nodes.
 #[derive(FromPyObject)]
-pub struct Trees(Option<NonZeroU32>, Option<String>, bool);
+pub struct Keywords<'py>(HashMap<String, Value<'py>>);
 
-impl Trees {
-    pub fn committee(&self) -> PyResult<Committee> {
-        let usual = Committee::default();
-        let kind = tree_kind(self.1.as_deref())?.unwrap_or(usual.kind);
-        Ok(Committee { trees: self.0.unwrap_or(usual.trees), kind, unit_weights: self.2 })
+impl Keywords<'_> {
+    /// Sets those that `options` has.
+    pub fn set(&self, options: &mut dyn Options) -> PyResult<()> {
+        self.0.iter().try_for_each(|(name, value)| {
+            let given = match value {
+                Value::Texts(texts) => Given::Texts(texts.clone()),
+                Value::Ids(ids) => Given::Ids(node_ids(ids)?),
+            };
+            options.set(name, &given).map(drop).map_err(exception)
+        })
     }
 
-    pub fn options(&self) -> PyResult<MethodOptions> {
-        Ok(MethodOptions { committee: self.committee()? })
+    pub fn to<T: Options + Default>(&self) -> PyResult<T> {
+        let mut options = T::default();
+        self.set(&mut options).map(|()| options)
     }
 }
 
-pub fn method(name: &str) -> PyResult<&'static Method> {
-    Method::named(name).map_err(exception)
+pub fn task(name: &str) -> PyResult<Box<dyn Task>> {
+    let found = TASKS.iter().find(|task| task.0 == name);
+    found.map(|task| task.1()).ok_or_else(|| PyTypeError::new_err(format!("no task is {name}")))
 }
 
-pub fn tree_kind(name: Option<&str>) -> PyResult<Option<TreeKind>> {
-    name.map(str::parse::<TreeKind>).transpose().map_err(exception)
+/// The options of a task, or of reading a `graph`, `labels` or `features`, as Python's `Declared`.
+#[pyfunction]
+pub fn declared<'py>(py: Python<'py>, group: &str) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let options = match group {
+        "graph" => GraphReading::default().declared(),
+        "labels" => LabelReading::default().declared(),
+        "features" => Neighbors::default().declared(),
+        name => task(name)?.declared(),
+    };
+    let described = options.into_iter().map(|it| {
+        let choices = Vec::from_iter(it.choices.iter().map(|choice| choice.0));
+        (it.name, format!("{:?}", it.kind), it.is_list, it.default, choices, it.help)
+            .into_pyobject(py)
+    });
+    described.collect()
 }
 
-/// The one of `choices` that is called `given`, as the value of `argument`.
-pub fn choice<T>(
-    argument: &str,
-    given: &str,
-    choices: impl IntoIterator<Item = (&'static str, T)>,
-) -> PyResult<T> {
-    let (names, values): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
-    let found = names.iter().zip(values).find(|(name, _)| **name == given);
-    found.map(|(_, value)| value).ok_or_else(|| {
-        PyValueError::new_err(format!("{argument} is {given:?}; use one of {}", names.join(", ")))
-    })
+/// The text of each note, and the kind of its warning if it is one.
+pub fn said(notes: impl IntoIterator<Item = Note>) -> Vec<(String, Option<String>)> {
+    let of_note = |Note { topic, text }| match topic {
+        Topic::Warning(kind) => (text, Some(format!("{kind:?}"))),
+        _ => (text, None),
+    };
+    notes.into_iter().map(of_note).collect()
 }
 
 pub fn node_ids(ids: &Ids) -> PyResult<Vec<NodeId>> {
     Ok(memory::collect(ids.as_slice()?.iter().map(|&id| NodeId(id))))
-}
-
-/// NaN stands for a number that is not known.
-pub fn numbers(values: &PyReadonlyArray1<f64>) -> PyResult<Vec<Option<f64>>> {
-    Ok(values.as_slice()?.iter().map(|&value| Some(value).filter(|v| !v.is_nan())).collect())
 }
 
 /// One field of each item, as an array.

@@ -3,82 +3,45 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gp_graph::{NodeId, Run};
+use gp_graph::NodeId;
 use gp_io::{
-    EdgeColumns, FeatureOptions, FeatureValues, GraphOptions, Header, Heading, Input, LabelOptions,
-    NamedGraph, Names, Output, WeightColumn, WeightsAre,
+    EdgeColumns, FeatureOptions, GraphOptions, Heading, NamedGraph, Names, Output, WeightColumn,
 };
+use gp_tasks::{GraphReading, LabelUse, Neighbors, Source};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::PyString;
 
-use crate::arguments::{choice, column};
-use crate::graph::{Graph, repeat_rule};
+use crate::arguments::{Keywords, Tuple, column, said};
+use crate::graph::Graph;
 use crate::job::{Job, exception};
 
-/// Python's `Reading`.
-#[derive(FromPyObject)]
-pub struct Reading {
-    source: Option<String>,
-    target: Option<String>,
-    weight: Option<String>,
-    unweighted: bool,
-    weights_are: Option<String>,
-    repeats: String,
-    header: Option<bool>,
-    encoding: Option<String>,
-    two_sided: bool,
-    name_attribute: Option<String>,
-    label_attribute: Option<String>,
+fn source(options: &Keywords) -> PyResult<Source> {
+    let (reading, label_reading, neighbors) = (options.to()?, options.to()?, options.to()?);
+    Ok(Source { reading, label_reading, neighbors, ..Source::default() })
 }
 
-impl Reading {
-    fn options(&self) -> PyResult<GraphOptions> {
-        let meanings =
-            [("similarities", WeightsAre::Similarities), ("distances", WeightsAre::Distances)];
-        let meaning = self.weights_are.as_ref().map(|name| choice("weights_are", name, meanings));
-        Ok(GraphOptions {
-            header: self
-                .header
-                .map_or(Header::Auto, |has| if has { Header::Yes } else { Header::No }),
-            repeats: repeat_rule(&self.repeats)?,
-            source: self.source.clone(),
-            target: self.target.clone(),
-            weight: self.weight.clone(),
-            unweighted: self.unweighted,
-            weights_are: meaning.transpose()?,
-            two_sided: self.two_sided,
-            name_attribute: self.name_attribute.clone(),
-        })
-    }
+fn graph_options(options: &Keywords) -> PyResult<GraphOptions> {
+    options.to::<GraphReading>()?.options().map_err(exception)
 }
 
-fn texts(names: &Names, first: usize) -> Vec<String> {
-    (first..names.len()).map(|node| names.name(NodeId::new(node)).into_owned()).collect()
-}
-
-/// The graph, its names, and each node's label if an attribute holds them.
+/// The graph of a file of edges or of features, its names, each node's label if an attribute holds
+/// them, and the notes.
 #[pyfunction]
-pub fn read_graph<'py>(
+pub fn read<'py>(
     py: Python<'py>,
     path: PathBuf,
-    reading: Reading,
+    is_features: bool,
+    options: Keywords,
     job: Job,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let options = reading.options()?;
-    let (named, labels) = job.run(py, |run| {
-        let input = Input::Path(path).encoded(reading.encoding.map(|it| it.parse()).transpose()?);
-        let Some(attribute) = &reading.label_attribute else {
-            return Ok((gp_io::read_graph(&input, &options, run)?, Vec::new()));
-        };
-        let (named, known) =
-            gp_io::read_labelled_graph(&input, &options, attribute, &LabelOptions::default(), run)?;
-        let labels = known.labels.as_slice().iter().map(|&it| Some(known.classes[it?].clone()));
-        Ok((named, Vec::from_iter(labels)))
-    })?;
-    let name = |node| PyString::new(py, &named.names.name(node)).into_any().unbind();
-    let names = Vec::from_iter(named.graph.nodes().map(name)).into_pyarray(py);
-    (Graph::from(named.graph), names, labels).into_pyobject(py)
+) -> Tuple<'py> {
+    let source = Source { path, is_features, ..source(&options)? };
+    let data = job.run(py, |run| Ok(source.read(LabelUse::Optional, run)?))?;
+    let name = |node| PyString::new(py, &data.names().name(node)).into_any().unbind();
+    let names = Vec::from_iter(data.graph().nodes().map(name)).into_pyarray(py);
+    let labels =
+        Vec::from_iter(data.labels().known().map(|(node, class)| (node.0, &data.classes()[class])));
+    (Graph(data.graph().clone()), names, labels, said(data.notes(LabelUse::None))).into_pyobject(py)
 }
 
 /// The names that the file adds, the node and the class of each label, the classes' names, and for
@@ -88,44 +51,23 @@ pub fn read_labels<'py>(
     py: Python<'py>,
     path: PathBuf,
     names: Vec<String>,
-    unknown: Option<String>,
+    options: Keywords,
     kind: &str,
     job: Job,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let (input, options) = (Input::Path(path), LabelOptions { unknown, ..Default::default() });
-    let (added, pairs, classes, numbers) = job.run(py, |_| {
+) -> Tuple<'py> {
+    let source = Source { labels: Some(path), path: "the graph".into(), ..source(&options)? };
+    let labels = LabelUse::of(kind == "sets", kind == "numbers");
+    let data = job.run(py, |_| {
         let nodes = gp_graph::Graph::from_edges(names.len(), [])?;
-        let mut named = NamedGraph::new(nodes, Names::from_distinct(&names)?);
-        let (pairs, classes, numbers) = if kind == "sets" {
-            let known = gp_io::read_multi_labels(&input, &options, &mut named)?;
-            (known.pairs, known.classes, None)
-        } else {
-            let known = gp_io::read_labels(&input, &options, &mut named)?;
-            let numbers = (kind == "numbers").then(|| known.numbers(&named.names)).transpose()?;
-            (known.labels.known().collect(), known.classes, numbers)
-        };
-        Ok((texts(&named.names, names.len()), pairs, classes, numbers))
+        Ok(source.with_label_file(NamedGraph::new(nodes, Names::from_distinct(&names)?), labels)?)
     })?;
-    let nodes = column(py, &pairs, |pair| pair.0.0);
-    (added, nodes, column(py, &pairs, |pair| pair.1.index() as u32), classes, numbers)
-        .into_pyobject(py)
-}
-
-/// The names of the rows, and their values one row after the other.
-#[pyfunction]
-pub fn read_features(
-    py: Python<'_>,
-    path: PathBuf,
-    job: Job,
-) -> PyResult<(Vec<String>, Bound<'_, PyAny>)> {
-    let read =
-        |run: &Run| Ok(gp_io::read_features(&Input::Path(path), &FeatureOptions::default(), run)?);
-    let features = job.run(py, read)?;
-    let values = match features.values {
-        FeatureValues::F32(values) => values.into_pyarray(py).into_any(),
-        FeatureValues::F64(values) => values.into_pyarray(py).into_any(),
-    };
-    Ok((texts(&features.names, 0), values))
+    let added = (names.len()..data.names().len()).map(|node| data.names().name(NodeId::new(node)));
+    let numbers =
+        (labels == LabelUse::Numbers).then(|| data.numbers()).transpose().map_err(exception)?;
+    let sets = data.sets().map_err(exception)?;
+    let (nodes, codes) =
+        (column(py, sets.pairs(), |it| it.0.0), column(py, sets.pairs(), |it| it.1.index() as u32));
+    (Vec::from_iter(added), nodes, codes, data.classes(), numbers.as_deref()).into_pyobject(py)
 }
 
 /// Without `names`, the nodes are called by their numbers.
@@ -154,9 +96,9 @@ fn headings(columns: &[(String, bool)]) -> Vec<Heading> {
 #[pyfunction]
 pub fn edge_columns(
     columns: Vec<(String, bool)>,
-    reading: Reading,
+    options: Keywords,
 ) -> PyResult<([usize; 2], bool, Option<usize>)> {
-    let chosen = gp_io::choose_edge_columns(&headings(&columns), &reading.options()?);
+    let chosen = gp_io::choose_edge_columns(&headings(&columns), &graph_options(&options)?);
     let EdgeColumns { ends, weight } = chosen.map_err(exception)?;
     Ok((ends, gp_io::are_two_kinds(ends.map(|end| &*columns[end].0)), weight))
 }
@@ -167,26 +109,36 @@ pub fn edge_columns(
 pub fn feature_columns(
     columns: Vec<(String, bool)>,
     integers: Vec<Option<PyReadonlyArray1<u64>>>,
+    options: Keywords,
 ) -> PyResult<(Option<usize>, Vec<usize>)> {
     let integers = |at: usize| Some(integers[at].as_ref()?.as_array().to_vec());
-    let chosen = gp_io::choose_feature_columns(&headings(&columns), integers, &Default::default());
+    let Neighbors { id_column, ignore, .. } = options.to()?;
+    let options = FeatureOptions { node_column: id_column, ignore, ..Default::default() };
+    let chosen = gp_io::choose_feature_columns(&headings(&columns), integers, &options);
     chosen.map(|chosen| (chosen.node, chosen.features)).map_err(exception)
 }
 
 /// The columns of the node, the label and the basis, if they are clear. Each has a name, and so many
 /// nodes of the graph among its first values.
 #[pyfunction]
-pub fn label_columns(columns: Vec<(String, usize)>) -> Option<(usize, usize, Option<usize>)> {
+pub fn label_columns(
+    columns: Vec<(String, usize)>,
+    options: Keywords,
+) -> PyResult<Option<(usize, usize, Option<usize>)>> {
     let names = Vec::from_iter(columns.iter().map(|column| &*column.0));
     let chosen =
-        gp_io::choose_label_columns(&names, |at| columns[at].1, &Default::default()).ok()?;
-    Some((chosen.node, chosen.label, chosen.basis))
+        gp_io::choose_label_columns(&names, |at| columns[at].1, &source(&options)?.label_options());
+    Ok(chosen.ok().map(|chosen| (chosen.node, chosen.label, chosen.basis)))
 }
 
 #[pyfunction]
-pub fn check_weights(name: &str, numbers: PyReadonlyArray1<f64>, reading: Reading) -> PyResult<()> {
+pub fn check_weights(
+    name: &str,
+    numbers: PyReadonlyArray1<f64>,
+    options: Keywords,
+) -> PyResult<()> {
     let numbers = numbers.as_slice()?.iter().copied();
-    gp_io::check_weights(name, numbers, &reading.options()?).map_err(exception)
+    gp_io::check_weights(name, numbers, &graph_options(&options)?).map_err(exception)
 }
 
 #[pyfunction]

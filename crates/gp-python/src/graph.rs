@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use gp_graph::{GraphBuilder, NodeId, Repeats, memory};
+use gp_graph::{GraphBuilder, NodeId, memory};
+use gp_tasks::GraphReading;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
-use crate::arguments::{Array, Ids, choice, column, node_ids};
+use crate::arguments::{Array, Ids, Keywords, column, node_ids};
 use crate::job::{Job, exception};
 
 type Weights<'py> = Option<PyReadonlyArray1<'py, f64>>;
@@ -57,10 +58,6 @@ impl Graph {
     }
 }
 
-pub fn repeat_rule(name: &str) -> PyResult<Repeats> {
-    choice("repeats", name, [("max", Repeats::Max), ("sum", Repeats::Sum), ("mean", Repeats::Mean)])
-}
-
 /// A copy that other Python threads cannot change, unless every weight is 1.
 fn copied(weights: &Weights) -> PyResult<Option<Vec<f64>>> {
     let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
@@ -75,12 +72,12 @@ pub fn from_matrix(
     offsets: PyReadonlyArray1<i64>,
     targets: Ids,
     weights: Weights,
-    repeats: &str,
+    reading: Keywords,
     job: Job,
 ) -> PyResult<Graph> {
     let offsets = memory::collect(offsets.as_slice()?.iter().map(|&offset| offset as usize));
     let (targets, weights, repeats) =
-        (node_ids(&targets)?, copied(&weights)?, repeat_rule(repeats)?);
+        (node_ids(&targets)?, copied(&weights)?, reading.to::<GraphReading>()?.repeats);
     let fits = offsets.is_sorted()
         && (offsets.first(), offsets.last()) == (Some(&0), Some(&targets.len()))
         && weights.as_ref().is_none_or(|weights| weights.len() == targets.len());
@@ -97,10 +94,11 @@ pub fn from_edges(
     nodes: usize,
     ends: Ids,
     weights: Weights,
-    repeats: &str,
+    reading: Keywords,
     job: Job,
 ) -> PyResult<Graph> {
-    let (ends, weights, repeats) = (node_ids(&ends)?, copied(&weights)?, repeat_rule(repeats)?);
+    let (ends, weights, repeats) =
+        (node_ids(&ends)?, copied(&weights)?, reading.to::<GraphReading>()?.repeats);
     job.run(py, move |_| {
         let mut builder = GraphBuilder::default();
         builder.add_all(ends.as_chunks().0, weights.as_deref())?;

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use gp_graph::Run;
 use gp_io::{Cause, ReadError, WriteError};
+use gp_tasks::TaskError;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -71,8 +72,12 @@ fn pool(threads: usize) -> PyResult<Arc<ThreadPool>> {
 /// A callback's own exception, the `OSError` of a refusal by the system, or else a `ValueError`.
 pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
     error.into().downcast::<PyErr>().unwrap_or_else(|error| {
-        let message = in_python_words(&error.to_string());
-        match (error.downcast_ref(), error.downcast_ref()) {
+        let message = in_python_words(error.to_string());
+        let read = match error.downcast_ref() {
+            Some(TaskError::Read(error)) => Some(&**error),
+            _ => None,
+        };
+        match (read, error.downcast_ref()) {
             (Some(ReadError { cause: Cause::Io(refusal), .. }), _)
             | (_, Some(WriteError::Io { error: refusal, .. }))
                 if refusal.raw_os_error().is_some() =>
@@ -84,28 +89,10 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
     })
 }
 
-/// The libraries' messages name the command line's options, which are keywords here.
-fn in_python_words(message: &str) -> String {
-    const KEYWORDS: &[(&str, &str)] = &[
-        ("name the column with --label-column", "give it in a set"),
-        ("pass --label-column label", "give them in a dict"),
-        ("--weights-are distances", "weights_are=\"distances\""),
-        ("--weights-are similarities", "weights_are=\"similarities\""),
-        ("--header yes", "header=True"),
-        ("--header no", "header=False"),
-        ("--multi-label", "multi_label=True"),
-        ("--unweighted", "unweighted=True"),
-        ("--two-sided", "two_sided=True"),
-        ("--label-attribute", "label_attribute="),
-        ("--name-attribute", "name_attribute="),
-        ("--encoding", "encoding="),
-        ("--unknown", "unknown="),
-        ("--source", "source="),
-        ("--target", "target="),
-        ("--weight", "weight="),
-    ];
-    let replace = |text: String, &(option, keyword): &(&str, &str)| {
-        text.replace(option, keyword).replace("= ", "=")
+/// Messages name the command line's options, which are keywords here.
+fn in_python_words(message: String) -> String {
+    let respell = |py: Python| {
+        py.import("graphpredict._options")?.call_method1("respelled", (&message,))?.extract()
     };
-    KEYWORDS.iter().filter(|(option, _)| message.contains(option)).fold(message.into(), replace)
+    Python::attach(respell).unwrap_or(message)
 }

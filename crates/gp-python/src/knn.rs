@@ -1,10 +1,11 @@
 //! Neighbour graphs of feature rows.
 
-use gp_knn::{Knn, KnnError, Neighborhood, Rows};
+use gp_tasks::Neighbors;
+use gp_tasks::gp_knn::Rows;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::arguments::{Array, column};
+use crate::arguments::{Array, Keywords, Tuple, column, said};
 use crate::graph::Graph;
 use crate::job::{Job, exception};
 
@@ -24,33 +25,12 @@ impl Features<'_> {
     }
 }
 
-/// `k`, the radius that overrides it, and the names of the metric, join, weighting and search.
-#[derive(FromPyObject)]
-pub struct Settings(usize, Option<f64>, String, String, String, String);
-
-impl Settings {
-    fn knn(&self) -> Result<Knn, KnnError> {
-        Ok(Knn {
-            neighborhood: self.1.map_or(Neighborhood::Nearest(self.0), Neighborhood::Radius),
-            metric: self.2.parse()?,
-            join: self.3.parse()?,
-            weighting: self.4.parse()?,
-            search: self.5.parse()?,
-        })
-    }
-}
-
-/// The graph, and the widths of its weights.
+/// The graph, the widths of its weights, and the notes.
 #[pyfunction]
-pub fn knn<'py>(
-    py: Python<'py>,
-    features: Features,
-    settings: Settings,
-    job: Job,
-) -> PyResult<(Graph, Array<'py, f64>)> {
-    let rows = features.rows()?;
-    let fit = job.run(py, |run| Ok(settings.knn()?.fit(&rows, run)?))?;
-    Ok((fit.graph.into(), fit.widths.into_pyarray(py)))
+pub fn knn<'py>(py: Python<'py>, features: Features, options: Keywords, job: Job) -> Tuple<'py> {
+    let (rows, options) = (features.rows()?, options.to::<Neighbors>()?);
+    let (fit, warning) = job.run(py, |run| Ok(options.join(rows, run)?))?;
+    (Graph::from(fit.graph), fit.widths.into_pyarray(py), said(warning)).into_pyobject(py)
 }
 
 /// The neighbours of `new` rows among the `fitted` ones, as the new row, the fitted row and the
@@ -61,11 +41,12 @@ pub fn knn_query<'py>(
     fitted: Features,
     widths: PyReadonlyArray1<f64>,
     new: Features,
-    settings: Settings,
+    options: Keywords,
     job: Job,
 ) -> PyResult<(Array<'py, u32>, Array<'py, u32>, Array<'py, f64>)> {
     let (fitted, widths, new) = (fitted.rows()?, widths.as_slice()?, new.rows()?);
-    let lists = job.run(py, |run| Ok(settings.knn()?.query(&fitted, widths, &new, run)?))?;
+    let options = options.to::<Neighbors>()?;
+    let lists = job.run(py, |run| Ok(options.knn()?.query(&fitted, widths, &new, run)?))?;
     let pairs = (0..).zip(&lists).flat_map(|(row, list)| list.iter().map(move |it| (row, it)));
     let pairs: Vec<(u32, _)> = pairs.collect();
     Ok((

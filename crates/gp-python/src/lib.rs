@@ -2,33 +2,35 @@
 //! in `python/graphpredict` turns users' objects into those and back.
 
 mod arguments;
-mod evaluate;
-mod explore;
+mod crawl;
 mod files;
 mod graph;
 mod job;
 mod knn;
-mod online;
-mod predict;
+mod learner;
 mod report;
-mod select;
-mod structure;
+mod task;
 
 #[pyo3::pymodule]
 mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_init]
+    fn list_tasks(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("TASKS", Vec::from_iter(gp_tasks::TASKS.iter().map(|task| task.0)))
+    }
+
     #[pymodule_export]
     use crate::{
-        evaluate::{evaluate, evaluate_budgets, evaluate_sets},
-        explore::{crawl, explore},
+        arguments::declared,
+        crawl::crawl,
         files::{check_label_sets, check_weights, feature_columns, label_columns},
-        files::{edge_columns, read_features, read_graph, read_labels, write_graph},
+        files::{edge_columns, read, read_labels, write_graph},
         graph::{Graph, from_adjacency, from_edges, from_matrix},
         knn::{knn, knn_query},
-        online::{Learner, play},
-        predict::{explain, predict, predict_numbers, predict_sets},
+        learner::Learner,
         report::{prediction_picture, prediction_report},
-        select::{audit, select},
-        structure::{resistance, tree},
+        task::{Data, run},
     };
 
     #[pymodule_export]

@@ -18,6 +18,7 @@ pub use pages::evaluate::{Accuracy, Bin, Evaluated, evaluate_page};
 pub use pages::online::{Bound, Played, online_page};
 pub use pages::predict::{Answer, predict_page, predict_svg};
 pub use pages::select::{Pick, select_page};
+pub use text::{counted, grouped};
 
 // The crate whose types appear in this API, so that a dependent needs no other.
 pub use gp_graph;

@@ -44,7 +44,17 @@ pub fn grouped(number: usize) -> String {
 
 /// `1,200 nodes`
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 {
+            ""
+        } else if noun.ends_with('s') {
+            "es"
+        } else {
+            "s"
+        }
+    )
 }
 
 /// `81.5%`, and `100.0%` only for the whole.

@@ -1,5 +1,7 @@
 //! Finding known labels that the rest of the graph contradicts.
 
+use std::ops::Deref;
+
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
 use gp_model::Model;
 
@@ -38,10 +40,21 @@ impl Finding {
 /// # Errors
 /// When no label is known, the labels do not fit the graph, or the job is too large or cancelled.
 pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>, TaskError> {
-    let mut findings =
-        Model::fit(graph, known, run)?.cross_predict(run, |node, probabilities| {
-            judge(node, known[node].expect("only known nodes are dealt"), probabilities)
-        })?;
+    findings(&Model::fit(graph, known, run)?, run)
+}
+
+/// Like [`audit`], for a model that is already fitted.
+///
+/// # Errors
+/// When the job is cancelled.
+pub fn findings(
+    model: &Model<impl Deref<Target = Graph>>,
+    run: &Run,
+) -> Result<Vec<Finding>, TaskError> {
+    let known = model.known();
+    let mut findings = model.cross_predict(run, |node, probabilities| {
+        judge(node, known[node].expect("only known nodes are dealt"), probabilities)
+    })?;
     findings.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion).then(a.node.cmp(&b.node)));
     Ok(findings)
 }

@@ -2,22 +2,47 @@
 
 use gp_active::ActiveError;
 use gp_batch::PredictError;
-use gp_graph::Cancelled;
+use gp_graph::{Cancelled, GraphError};
+use gp_io::{Cause, ReadError};
+use gp_knn::KnnError;
 use gp_model::ModelError;
+use gp_online::OnlineError;
 use gp_report::ReportError;
+use gp_resistance::ResistanceError;
 
-use crate::METHODS;
+use crate::explore::WalkError;
 
-/// Why a task cannot be done.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+/// Why a task cannot be done. A message spells an option as the command line does.
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TaskError {
-    /// No method has this name.
-    #[error("no method is called {name:?}; use one of {}", method_names())]
-    UnknownMethod {
-        /// The name given.
-        name: String,
+    /// An option does not take the value that it was given.
+    #[error("{}: {cause}", flag(option))]
+    BadValue {
+        /// The name of its field.
+        option: String,
+        /// What is wrong.
+        cause: String,
     },
+    /// Two options exclude each other.
+    #[error("{} does not go with {}; give one of them", flag(first), flag(second))]
+    Conflict {
+        /// One of them.
+        first: &'static str,
+        /// The other.
+        second: &'static str,
+    },
+    /// An option has no meaning without another.
+    #[error("{} needs {}", flag(option), flag(needed))]
+    Needs {
+        /// The one that was given.
+        option: &'static str,
+        /// The other.
+        needed: &'static str,
+    },
+    /// The data or the options do not suit the task in some other way.
+    #[error("{0}")]
+    Refused(String),
     /// The share of labels to train on is out of range.
     #[error("the share of labels to keep is {share}, but must lie between 0 and 1, as 0.05 does")]
     BadShare {
@@ -52,6 +77,27 @@ pub enum TaskError {
     /// The progress listener stopped the job.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    /// A file was refused.
+    #[error(transparent)]
+    Read(#[from] Box<ReadError>),
+    /// Edges or labels in memory were refused.
+    #[error(transparent)]
+    Input(#[from] Cause),
+    /// Labels or nodes do not belong to the graph.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// Features could not be joined.
+    #[error(transparent)]
+    Knn(#[from] KnnError),
+    /// An online learner failed.
+    #[error(transparent)]
+    Online(#[from] OnlineError),
+    /// A walk failed.
+    #[error(transparent)]
+    Walk(#[from] WalkError),
+    /// Resistances could not be found.
+    #[error(transparent)]
+    Resistance(#[from] ResistanceError),
 }
 
 impl From<ModelError> for TaskError {
@@ -60,6 +106,18 @@ impl From<ModelError> for TaskError {
     }
 }
 
-fn method_names() -> String {
-    METHODS.iter().map(|method| method.name).collect::<Vec<_>>().join(", ")
+impl From<ReadError> for TaskError {
+    fn from(error: ReadError) -> Self {
+        Self::Read(error.into())
+    }
 }
+
+fn flag(option: &str) -> String {
+    format!("--{}", option.replace('_', "-"))
+}
+
+/// A [`TaskError::Refused`] with a formatted message.
+macro_rules! refusal {
+    ($($message:tt)*) => { $crate::error::TaskError::Refused(format!($($message)*)) };
+}
+pub(crate) use refusal;

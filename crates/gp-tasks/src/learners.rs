@@ -22,14 +22,14 @@ fn proven(mistakes: f64) -> Bound {
 
 /// A learner's pass over the labels, beside its bound.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Outcome {
+pub struct Pass {
     /// What was asked, and where the learner erred.
     pub game: Game,
     /// Its bound, if it has one.
     pub bound: Option<Bound>,
 }
 
-impl Outcome {
+impl Pass {
     /// `proven`, `empirical` or `none`.
     pub fn guarantee(&self) -> &'static str {
         self.bound.map_or("none", |bound| if bound.is_proven { "proven" } else { "empirical" })
@@ -137,6 +137,12 @@ pub static ONLINE_METHODS: &[OnlineMethod] = &[
     },
 ];
 
+impl PartialEq for OnlineMethod {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl OnlineMethod {
     /// The learner of this name.
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -200,14 +206,14 @@ impl OnlineMethod {
         order: Option<&[NodeId]>,
         trees: &gp_batch::Committee,
         run: &Run,
-    ) -> Result<Outcome, OnlineError> {
+    ) -> Result<Pass, OnlineError> {
         let mut learner = self.learner(graph, trees, run)?;
         let game = match order {
             Some(order) => play(&mut learner, labels, order, run)?,
             None => adversary::greedy(&mut learner, labels, run)?,
         };
         drop(learner);
-        Ok(Outcome { game, bound: self.bound(graph, labels, trees, run)? })
+        Ok(Pass { game, bound: self.bound(graph, labels, trees, run)? })
     }
 
     /// The bound of the [`learner`](Self::learner) with the same trees and seed, if it has one.

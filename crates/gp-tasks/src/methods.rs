@@ -3,7 +3,7 @@
 use gp_batch::{Auto, Committee, Gpa, MajorityVote, Pred, Predictor, Shazoo, TreeOpt, Wta};
 use gp_batch::{Harmonic, MinCut, Poisson, Spreading, Tikhonov};
 
-use crate::TaskError;
+use crate::error::{TaskError, refusal};
 
 /// The settings of all methods. Each method reads those that concern it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -100,6 +100,12 @@ pub static METHODS: &[Method] = &[
     },
 ];
 
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Method {
     /// The method of this name.
     ///
@@ -107,7 +113,8 @@ impl Method {
     /// When there is none; the message lists those that exist.
     pub fn named(name: &str) -> Result<&'static Self, TaskError> {
         let found = METHODS.iter().find(|method| method.name == name);
-        found.ok_or_else(|| TaskError::UnknownMethod { name: name.to_owned() })
+        let names = || Vec::from_iter(METHODS.iter().map(|method| method.name)).join(", ");
+        found.ok_or_else(|| refusal!("no method is called {name:?}; use one of {}", names()))
     }
 
     /// The method with these settings, ready to run.

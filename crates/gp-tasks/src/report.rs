@@ -9,7 +9,7 @@ use gp_report::{Accuracy, Answer, Evaluated, Played};
 pub use gp_report::{Heading, Network};
 use gp_report::{evaluate_page, online_page, predict_page, select_page};
 
-use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Outcome};
+use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Pass};
 use crate::{Spread, TaskError, Training, Trials, evaluate};
 
 /// The further shares of known labels at which a report measures each method.
@@ -103,8 +103,8 @@ pub fn of_budgets(
 }
 
 /// The page of some online learners' passes.
-pub fn of_games(heading: &Heading, outcomes: &[(&OnlineMethod, Outcome)]) -> String {
-    let games = outcomes.iter().map(|(method, Outcome { game, bound })| Played {
+pub fn of_games(heading: &Heading, outcomes: &[(&OnlineMethod, Pass)]) -> String {
+    let games = outcomes.iter().map(|(method, Pass { game, bound })| Played {
         name: method.name,
         order: &game.order,
         mistaken: &game.mistaken,

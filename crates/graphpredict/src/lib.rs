@@ -1,50 +1,53 @@
-//! The `graphpredict` command line. To call the methods from Rust, use `gp-batch`.
+//! Given a network and the labels of a few nodes, predict the rest and say how sure.
+//!
+//! ```
+//! use graphpredict::{Dataset, predict};
+//!
+//! let edges = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d"), ("d", "e"), ("e", "f"), ("f", "d")];
+//! let data = Dataset::from_edges(edges)?.with_labels([("a", "left"), ("f", "right")])?;
+//! let found = predict(&data)?;
+//! for row in &found.rows {
+//!     println!("{} is {}, {:.0}% sure", row.node, row.label, 100.0 * row.confidence);
+//! }
+//! assert_eq!(found.get("d").unwrap().label, "right");
+//! # Ok::<(), graphpredict::TaskError>(())
+//! ```
+//!
+//! A [`Dataset`] comes from edges in memory, from files through a [`Source`], or from petgraph. Each
+//! command is a [`Task`] whose fields are its options, such as [`Predict`], [`Evaluate`], [`Select`]
+//! and [`Audit`]. Its [`Outcome`] has a [`Table`], and [`Note`]s that may be warnings.
+//!
+//! ```
+//! use graphpredict::{Column, Dataset, Run, Select, Task};
+//!
+//! let data = Dataset::from_edges((0..6).map(|node| (node, node + 1)))?;
+//! let outcome = Select { budget: Some(1), ..Select::default() }.run(&data, &Run::default())?;
+//! let Some(Column::Nodes(picks)) = outcome.table.column("node") else { unreachable!() };
+//! assert_eq!(data.names().name(picks[0]), "3");
+//! # Ok::<(), graphpredict::TaskError>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli`, the default | The command line. A library sets `default-features = false` |
+//! | `parquet` | Parquet files |
+//! | `petgraph` | `from_petgraph` |
+//! | `serde` | `Serialize` and `Deserialize` for [`Row`], and for the graph and the labels |
 
-mod commands;
-mod console;
-mod context;
-mod features;
-mod options;
-mod report;
-mod summary;
+#[cfg(feature = "cli")]
+mod cli;
+mod named;
 
-use std::process::ExitCode;
+#[cfg(feature = "cli")]
+pub use cli::main;
+pub use gp_graph::{Basis, Run};
+pub use gp_tasks::options::{Node, Nodes};
+pub use gp_tasks::{Audit, Evaluate, Explore, Info, Online, Predict, Resistance, Select, Tree};
+pub use gp_tasks::{Column, Dataset, LabelUse, Method, Note, Outcome, Source, Table, Task};
+pub use gp_tasks::{TaskError, Topic, Warning};
+#[cfg(feature = "petgraph")]
+pub use named::from_petgraph;
+pub use named::{Predictions, Row, predict};
 
-use clap::Parser;
-use gp_io::WriteError;
-
-use crate::commands::Command;
-use crate::console::say;
-use crate::context::{Context, GlobalOptions};
-
-/// Given a network and the labels of a few nodes, predict the rest and say how sure.
-#[derive(Debug, Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    global: GlobalOptions,
-}
-
-const EXAMPLES: &str = "\
-Examples:
-  graphpredict predict edges.tsv --labels known.tsv --output predicted.tsv
-  graphpredict evaluate edges.tsv --labels all.tsv --method auto,wta
-  graphpredict predict --help";
-
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let Arguments { command, global } = Arguments::parse();
-    console::hush_parquet_panics();
-    match Context::run_with(global, |context| command.run(context)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            say(format_args!("error: {error:#}"));
-            ExitCode::from(2)
-        }
-    }
-}
+// The crates below, so that a dependent needs no other.
+pub use {gp_graph, gp_io, gp_tasks};

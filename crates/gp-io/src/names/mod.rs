@@ -104,9 +104,14 @@ impl Names {
     }
 
     /// Gives the next node a name that no other has.
-    pub(crate) fn push(&mut self, name: &str) -> Result<(), Cause> {
-        let before = self.texts.len();
-        if self.texts.intern(checked(name.as_bytes())?) < before {
+    ///
+    /// # Errors
+    /// As for [`from_distinct`](Self::from_distinct).
+    pub fn push(&mut self, name: &str) -> Result<(), Cause> {
+        let (before, is_numbered) = (self.texts.len(), self.numbered > 0);
+        if (is_numbered && self.node(name).is_some())
+            || self.texts.intern(checked(name.as_bytes())?) < before
+        {
             return Err(Cause::RepeatedName(name.into()));
         }
         Ok(())

@@ -12,7 +12,7 @@ pub(super) const EXPERT: Definition = Definition {
         // The diffusion favours common classes too, so the more it counts, the less the offset must.
         Signal::score("share of the labels, where labels reach", -0.8, 0.3),
         Signal::covariate("connected to a label", 0.3),
-        Signal::covariate("connected to no label", 0.7),
+        Signal::covariate("connected to no label", 1.0),
     ],
     fit: |Training { batch, .. }, _| {
         let mut sizes = vec![1.0; batch.classes];

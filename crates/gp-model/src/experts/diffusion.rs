@@ -11,9 +11,9 @@ use crate::sweep::Block;
 pub(super) const EXPERT: Definition = Definition {
     signals: &[
         Signal::score("smoothed labels", 1.0, 0.45),
-        Signal::score("diffused labels", 0.15, 0.45),
+        Signal::score("diffused labels", 0.15, 0.35),
         Signal::score("smoothed labels at a node with few neighbours", -0.2, 0.65),
-        Signal::score("predicted share of the graph, where no label reaches", 0.1, 0.0),
+        Signal::score("predicted share of the graph, where no label reaches", 0.05, 0.0),
     ],
     fit: |Training { walk, batch, plan }, run| {
         Ok(Box::new(smooth(walk, batch, plan, diffuse(walk, batch, plan, run)?, run)?))

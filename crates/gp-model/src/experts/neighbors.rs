@@ -11,7 +11,7 @@ use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
     signals: &[
-        Signal::score("known neighbours", 0.35, 0.6).by_class_pair(0.5),
+        Signal::score("known neighbours", 0.35, 0.6).by_class_pair(0.4),
         Signal::score("known nodes two steps away", 0.0, 0.6),
     ],
     fit: |training, _| {

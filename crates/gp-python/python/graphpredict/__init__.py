@@ -11,20 +11,19 @@
 from typing import TYPE_CHECKING, Any
 
 from ._core import VERSION
-from ._evaluate import evaluate
 from ._explore import explore
 from ._features import knn
 from ._graph import Graph
-from ._online import Learner, online
-from ._predict import predict
+from ._learner import Learner
+from ._options import GraphPredictWarning
 from ._results import MultiLabelPrediction, Prediction
-from ._select import audit, select
-from ._structure import resistance, tree
 from ._table import Table
+from ._tasks import audit, evaluate, info, online, predict, resistance, select, tree
 
 __version__ = VERSION
 __all__ = [
     "Graph",
+    "GraphPredictWarning",
     "Learner",
     "MultiLabelPrediction",
     "Prediction",
@@ -32,6 +31,7 @@ __all__ = [
     "audit",
     "evaluate",
     "explore",
+    "info",
     "knn",
     "online",
     "predict",

@@ -3,7 +3,7 @@
 import itertools
 import operator
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +12,6 @@ import numpy.typing as npt
 Array: TypeAlias = npt.NDArray[Any]
 Path: TypeAlias = str | os.PathLike[str]
 Job: TypeAlias = tuple[int, int]
-Trees: TypeAlias = tuple[int | None, str | None, bool]
 
 MOST_THREADS = 1024
 LIBRARIES = frozenset(("scipy", "networkx", "igraph", "pandas", "polars", "pyarrow"))
@@ -32,17 +31,6 @@ def whole(name: str, value: int, least: int, most: int = 2**63 - 1) -> int:
 def job(seed: int, threads: int | None) -> Job:
     count = 0 if threads is None else whole("threads", threads, 1, MOST_THREADS)
     return whole("seed", seed, 0, 2**64 - 1), count
-
-
-def committee(trees: int | None, tree: str | None, unit_tree: bool, most: int = 2**32 - 1) -> Trees:
-    return None if trees is None else whole("trees", trees, 1, most), tree, bool(unit_tree)
-
-
-def method_names(method: str | Sequence[str]) -> list[str]:
-    names = [name.strip() for name in method.split(",")] if isinstance(method, str) else [*method]
-    if not names:
-        raise ValueError("method is empty; name at least one")
-    return names
 
 
 def library_of(value: object) -> str:

@@ -13,7 +13,8 @@ from ._arguments import Array, Job, job, whole
 from ._features import as_rows
 from ._graph import Graph
 from ._nodes import Nodes
-from ._predict import predict
+from ._options import given, noted
+from ._tasks import predict
 
 
 class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -86,7 +87,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.X_, (seed, threads) = as_rows(X), self._job()
         k = whole("n_neighbors", self.n_neighbors, 1)
         self._settings = k, None, self.metric, "union", self.weighting, "auto"
-        core, self._widths = _core.knn(self.X_, self._settings, (seed, threads))
+        core, self._widths, notes = _core.knn(self.X_, self._keywords(), (seed, threads))
+        noted(notes)
         graph = Graph._of(core, Nodes.numbered(len(y)))
         found = predict(graph, codes, self.method, unknown=-1, seed=seed, threads=threads or None)
         probabilities = found.probabilities.astype(float)
@@ -100,7 +102,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
         rows, neighbors, weights = _core.knn_query(
-            self.X_, self._widths, as_rows(X), self._settings, self._job()
+            self.X_, self._widths, as_rows(X), self._keywords(), self._job()
         )
         sums = [
             np.bincount(rows, weights * column[neighbors], minlength=X.shape[0])
@@ -122,6 +124,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def _keywords(self) -> "_core.Keywords":
+        k, _, metric, _, weighting, _ = self._settings
+        return given({"neighbors": k, "metric": metric, "weighting": weighting}, "features")
 
     def _job(self) -> Job:
         seed = self.random_state or 0

@@ -6,53 +6,50 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Job, array_of, job, library_of, whole
+from ._arguments import Array, array_of, job, library_of
 from ._frames import SAMPLE_ROWS, columns_of, values_of
 from ._graph import Graph
 from ._nodes import Nodes
+from ._options import given, noted, with_options
 
 MOST_DENSE_CELLS = 2**30
 
 
-def knn(
-    features: Any,
-    k: int = 10,
-    *,
-    radius: float | None = None,
-    metric: str = "euclidean",
-    join: str = "union",
-    weighting: str = "gaussian",
-    search: str = "auto",
-    seed: int = 0,
-    threads: int | None = None,
-) -> Graph:
+@with_options("features", extra=("header", "encoding", "seed", "threads"))
+def knn(features: Any, k: int | None = None, *, join: str = "union", **options: Any) -> Graph:
     """Joins each row of features to its nearest others.
 
     Args:
         features: An array with a row for each node; a pandas or Polars table, whose rows are
             named as in a file, such as by a column `node` or `id` or by the index; or the path of a
             CSV, npy or Parquet file.
-        k: How many neighbours each row lists.
-        radius: Lists all rows within this distance instead.
-        metric: "euclidean" or "cosine".
-        join: "union" joins two rows when either lists the other, and "mutual" when both do.
-        weighting: "gaussian", "local" for data whose density varies widely, or "none".
-        search: "exact", "approximate", or "auto" to choose by size.
+        k: The same as `neighbors`.
+        join: "mutual" is the same as `mutual=True`.
+        header, encoding: Those of a file, as in `Graph`.
         seed: The seed of the approximate search.
         threads: How many to use; all cores by default. It never changes a result.
     """
-    run = job(seed, threads)
-    rows, nodes = named_rows(features, run)
-    settings = whole("k", k, 1), radius, metric, join, weighting, search
-    return Graph._of(_core.knn(rows, settings, run)[0], nodes)
-
-
-def named_rows(features: Any, run: Job) -> tuple[Array, Nodes]:
+    run = job(options.pop("seed", 0), options.pop("threads", None))
+    if join not in ("union", "mutual"):
+        raise ValueError(f"join is {join!r}; use union or mutual")
+    # A radius overrides k.
+    usual = {"neighbors": k if options.get("radius") is None else None, "mutual": join == "mutual"}
     if isinstance(features, str | os.PathLike):
-        texts, values = _core.read_features(os.fspath(features), run)
-        return values.reshape(len(texts), -1), Nodes(array_of(texts), are_text=True)
+        keywords = given(usual | options, "features", "graph")
+        core, names, _, notes = _core.read(os.fspath(features), True, keywords, run)
+        nodes = Nodes(names, are_text=True)
+    else:
+        rows, nodes = named_rows(features, keywords := given(usual | options, "features"))
+        core, _, notes = _core.knn(rows, keywords, run)
+    noted(notes)
+    return Graph._of(core, nodes)
+
+
+def named_rows(features: Any, options: "_core.Keywords") -> tuple[Array, Nodes]:
     table = columns_of(features)
     if table is None:
+        for name in options.keys() & {"id_column", "ignore"}:
+            raise TypeError(f"{name}= has no meaning for an array")
         rows = as_rows(features)
         return rows, Nodes.numbered(len(rows))
 
@@ -64,11 +61,12 @@ def named_rows(features: Any, run: Job) -> tuple[Array, Nodes]:
         (str(name), place >= has_index and values.dtype.kind in "biuf")
         for place, ((name, _), values) in enumerate(zip(table, columns, strict=True))
     ]
-    node, used = _core.feature_columns(headings, list(map(first_integers, columns)))
+    node, used = _core.feature_columns(headings, list(map(first_integers, columns)), options)
     # There is no summary that could list the columns left out.
-    for place in sorted({*range(has_index, len(table))} - {node, *used})[:1]:
+    ignored = (at for at, (name, _) in enumerate(headings) if name in options.get("ignore", ()))
+    for place in sorted({*range(has_index, len(table))} - {node, *used, *ignored})[:1]:
         raise ValueError(
-            f"column {table[place][0]!r} does not look like a feature; drop or rename it"
+            f"column {table[place][0]!r} does not look like a feature; rename it, or pass ignore="
         )
     rows = as_rows(np.column_stack([columns[place] for place in used]))
     if node is None and not has_index:

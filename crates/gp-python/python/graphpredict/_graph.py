@@ -114,7 +114,7 @@ class Graph:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         (offsets, targets, weights), self._nodes, self.labels = state
-        self._core = _core.from_matrix(offsets, targets, weights, "max", job(0, None))
+        self._core = _core.from_matrix(offsets, targets, weights, {}, job(0, None))
 
     def _read_again(self, reading: _sources.Reading, job: Job) -> _sources.Made:
         reading.allow("a Graph")
@@ -134,8 +134,4 @@ class Graph:
         """The same edges on the nodes `range(count)`, given the number of each present node."""
         sources, targets, weights = self._core.edges()
         ends = ids(numbers[_sources.interleaved(sources, targets)])
-        return Graph._of(_core.from_edges(count, ends, weights, "max", job), Nodes.numbered(count))
-
-
-def as_graph(data: Any, threads: int | None) -> Graph:
-    return data if isinstance(data, Graph) else Graph(data, threads=threads)
+        return Graph._of(_core.from_edges(count, ends, weights, {}, job), Nodes.numbered(count))

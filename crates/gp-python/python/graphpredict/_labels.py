@@ -2,7 +2,7 @@
 
 import enum
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal, TypeAlias
@@ -10,13 +10,15 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Job, Path, array_of, factorise, ids, is_missing, library_of
+from ._arguments import Array, Job, array_of, factorise, ids, is_missing, library_of
 from ._frames import SAMPLE_ROWS, Columns, columns_of, named_levels, values_of
-from ._graph import Graph, as_graph
+from ._graph import Graph
 from ._nodes import Nodes, twin
+from ._options import given
 from ._sources import cells_of
 
 Kind: TypeAlias = Literal["classes", "sets", "numbers"]
+Options: TypeAlias = dict[str, Any]
 
 
 class Unset(enum.Enum):
@@ -58,42 +60,57 @@ class Known:
             )
         return codes, len(self.classes)
 
-    def as_sets(self) -> tuple[Array, Array, int]:
-        return ids(self.nodes), ids(self.codes), len(self.classes)
+    def data(self, kind: Kind, with_names: bool = False, title: str = "") -> _core.Data:
+        """The same for the compiled half."""
+        known: Any
+        if kind == "numbers":
+            known = self.as_classes(), np.array(self.classes, float)
+            if not np.isfinite(known[1]).all():
+                raise ValueError("a label is not a finite number")
+        else:
+            labels = (ids(self.nodes), ids(self.codes)) if kind == "sets" else (self.as_classes(),)
+            known = *labels, list(map(str, self.classes.tolist()))
+        graph = self.graph
+        return _core.Data(
+            graph._core, known, graph.nodes, graph._texts() if with_names else None, title
+        )
 
-    def as_numbers(self) -> Array:
-        """NaN where there is none."""
-        values = np.array(self.classes, float)
-        if not np.isfinite(values).all():
-            raise ValueError("a label is not a finite number")
-        numbers: Array = np.append(values, np.nan)[self.as_classes()[0]]
-        return numbers
+    def checked_order(self, order: Iterable[Hashable]) -> Array:
+        numbers = self.graph._nodes.listed("order", order)
+        faults = {
+            "has no label": self.as_classes()[0][numbers] < 0,
+            "is listed twice": np.bincount(numbers)[numbers] > 1,
+        }
+        for fault, is_at_fault in faults.items():
+            for number in numbers[is_at_fault][:1]:
+                raise ValueError(f"node {self.graph.nodes.item(number)!r} of the order {fault}")
+        nodes: Array = self.graph.nodes[numbers]
+        return nodes
 
     def sorted_classes(self) -> Array:
         """The order in which to show `classes`: that of their text, but 2 before 10."""
         is_numeric = self.classes.dtype.kind in "iuf"
         return np.argsort(self.classes) if is_numeric else np.arange(len(self.classes))
 
-    def words(self) -> tuple[Array | None, list[str]]:
-        nodes = None if self.graph._nodes.are_numbered else self.graph.nodes
-        return nodes, list(map(str, self.classes.tolist()))
 
-    def report(self, path: Path | None, *lines: str) -> "_core.Report | None":
-        graph = self.graph
-        summary = [
-            f"Graph: {graph.node_count:,} nodes and {graph.edge_count:,} edges.",
-            f"Labels: {len(self.nodes):,}, in {len(self.classes):,} classes.",
-        ]
-        return None if path is None else (os.fspath(path), [*summary, *lines], self.words())
-
-
-def known_labels(data: Any, labels: Any, unknown: Any, job: Job, kind: Kind = "classes") -> Known:
-    graph = as_graph(data, job[1] or None)
+def known_labels(
+    data: Any, labels: Any, unknown: Any, job: Job, kind: Kind, reading: Options, options: Options
+) -> Known:
+    """`reading` has the options for the graph, and `options` those for the labels."""
+    is_made = isinstance(data, Graph) and not reading
+    graph = data if is_made else Graph(data, **reading, threads=job[1] or None)
     if not isinstance(unknown, Hashable):
         raise TypeError(f"unknown is {unknown!r}, but must be one label")
     if isinstance(labels, str | os.PathLike):
-        return from_file(graph, os.fspath(labels), unknown, job, kind)
-    keys, values, is_given = entries({} if labels is None else labels, kind, graph._nodes)
+        marker = None if unknown is UNSET else unknown
+        shared = {name: reading.get(name) for name in ("header", "encoding")}
+        keywords = given({**options, **shared, "unknown": marker}, "labels", "graph")
+        return from_file(graph, os.fspath(labels), keywords, job, kind)
+    for name in options.keys() - (
+        {"node_column", "label_column"} if options and columns_of(labels) else set()
+    ):
+        raise TypeError(f"{name}= has no meaning for labels in a {type(labels).__name__}")
+    keys, values, is_given = entries({} if labels is None else labels, kind, graph._nodes, options)
     if keys is None:
         is_listed = not isinstance(data, Graph) and graph._nodes.is_open
         graph, nodes = in_positions(graph, len(is_given), is_listed, job), np.flatnonzero(is_given)
@@ -109,8 +126,12 @@ def known_labels(data: Any, labels: Any, unknown: Any, job: Job, kind: Kind = "c
     if kind == "sets":
         nodes, values = flattened(nodes, values)
     codes, classes = encoded(values, unknown, sort=kind != "numbers")
-    if are_texts and len(np.unique(nodes)) == len(nodes):
-        _core.check_label_sets(classes.tolist())
+    if are_texts and "label_column" not in options and len(np.unique(nodes)) == len(nodes):
+        try:
+            _core.check_label_sets(classes.tolist())
+        except ValueError as error:
+            advice = "name the column with label_column=", "give it in a set"
+            raise ValueError(str(error).replace(*advice)) from None
 
     has_marker = unknown is not UNSET or not is_given.all() or codes.min(initial=0) < 0
     if kind != "numbers" and not has_marker and not isinstance(labels, Mapping):
@@ -122,9 +143,10 @@ def known_labels(data: Any, labels: Any, unknown: Any, job: Job, kind: Kind = "c
     return Known(graph, nodes[codes >= 0], codes[codes >= 0], classes)
 
 
-def from_file(graph: Graph, path: str, unknown: Any, job: Job, kind: Kind) -> Known:
-    marker = None if unknown is UNSET or unknown is None else str(unknown)
-    added, nodes, codes, texts, numbers = _core.read_labels(path, graph._texts(), marker, kind, job)
+def from_file(graph: Graph, path: str, options: "_core.Keywords", job: Job, kind: Kind) -> Known:
+    added, nodes, codes, texts, numbers = _core.read_labels(
+        path, graph._texts(), options, kind, job
+    )
     if added and not graph._nodes.is_open:
         raise graph._nodes.stranger(added[0])
     classes = array_of(texts)
@@ -134,11 +156,13 @@ def from_file(graph: Graph, path: str, unknown: Any, job: Job, kind: Kind) -> Kn
     return Known(graph._extended(array_of(added)), nodes, codes, classes)
 
 
-def entries(labels: Any, kind: Kind, nodes: Nodes) -> tuple[Array | None, Array, Array]:
+def entries(
+    labels: Any, kind: Kind, nodes: Nodes, options: Options
+) -> tuple[Array | None, Array, Array]:
     """The nodes unless labels go by position, the labels that are not masked, and which those are."""
     library, keys = library_of(labels), None
     if (columns := columns_of(labels)) is not None:
-        return entries_of_table(labels, columns, kind, nodes)
+        return entries_of_table(labels, columns, kind, nodes, options)
     if library == "pandas":
         import pandas
 
@@ -169,9 +193,13 @@ def entries(labels: Any, kind: Kind, nodes: Nodes) -> tuple[Array | None, Array,
 
 
 def entries_of_table(
-    table: Any, columns: Columns, kind: Kind, nodes: Nodes
+    table: Any, columns: Columns, kind: Kind, nodes: Nodes, options: Options
 ) -> tuple[Array | None, Array, Array]:
-    if kind == "sets" and not any(str(name).lower() in ("node", "id") for name, _ in columns):
+    if (
+        kind == "sets"
+        and not options
+        and not any(str(name).lower() in ("node", "id") for name, _ in columns)
+    ):
         cells = np.column_stack([values_of(column) for _, column in columns])
         if np.isin(cells, (0, 1)).all():
             sets = array_of([[columns[at][0] for at in np.flatnonzero(row)] for row in cells])
@@ -179,21 +207,23 @@ def entries_of_table(
             return keys, sets, np.ones(len(sets), bool)
     levels = named_levels(table)
     columns = levels + columns
-    node, label, basis = label_roles(columns, len(levels), nodes)
-    _, values, is_given = entries(columns[label][1], kind, nodes)
+    node, label, basis = label_roles(columns, len(levels), nodes, given(options, "labels"))
+    _, values, is_given = entries(columns[label][1], kind, nodes, {})
     if basis is not None:
         is_known = ~np.isin(values_of(columns[basis][1]).astype(str), BASES[1:])
         values, is_given = values[is_known[is_given]], is_given & is_known
     return values_of(columns[node][1]), values, is_given
 
 
-def label_roles(columns: Columns, levels: int, nodes: Nodes) -> tuple[int, int, int | None]:
+def label_roles(
+    columns: Columns, levels: int, nodes: Nodes, options: "_core.Keywords"
+) -> tuple[int, int, int | None]:
     """The places of the node, the label and the basis. The first `levels` come from an index."""
     headings = [(str(name), found_in(nodes, column)) for name, column in columns]
-    own = _core.label_columns(headings[levels:]) if len(columns) - levels > 1 else None
+    own = _core.label_columns(headings[levels:], options) if len(columns) - levels > 1 else None
     if own:
         own = own[0] + levels, own[1] + levels, None if own[2] is None else own[2] + levels
-    chosen = _core.label_columns(headings) or own
+    chosen = _core.label_columns(headings, options) or own
     # Both the index and a column may hold nodes.
     has_rival = chosen and own and chosen[0] != own[0] and headings[own[0]][1] > 0
     if chosen is None or (has_rival and headings[chosen[0]][0] != "node"):

@@ -1,14 +1,15 @@
 """What `predict` returns."""
 
 import functools
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Job, Path, whole
-from ._labels import BASES, Known
+from ._arguments import Array, Path
+from ._labels import BASES
+from ._run import Outcome, outcome_on
 from ._table import Table
 
 
@@ -23,11 +24,20 @@ class Prediction:
         classes: The classes: numbers ascending, and others in the order of their text.
         expected_accuracy: The accuracy on held-out labels, or None if there were too few.
         accuracy_interval: Its 95% interval, or None.
+        notes: The lines of the command line's summary.
     """
 
-    def __init__(self, known: Known, method: str, job: Job, found: "_core.Predicted") -> None:
-        self._known, self._method, self._job = known, method, job
-        self._codes, self.confidence, self._bases, self._probabilities, tested = found
+    # A pickle of release 0.1.0 lacks these.
+    notes: Sequence[str] = ()
+    _shows_probabilities = False
+
+    def __init__(self, found: Outcome, method: str, shows_probabilities: bool) -> None:
+        known, tested = found.known, found.facts.get("accuracy")
+        self._known, self._method, self._job, self.notes = known, method, found.job, found.notes
+        _, self._codes, self.confidence, self._bases = (column[2] for column in found.columns)
+        self._probabilities: Array = found.probabilities
+        self._shows_probabilities = shows_probabilities
+        vars(self)["_data"] = found.data
         self.nodes: Array = known.graph.nodes
         self.classes: Array = known.classes[known.sorted_classes()]
         self.labels: Array = known.classes[self._codes]
@@ -46,6 +56,14 @@ class Prediction:
         basis: Array = BASES[self._bases]
         return basis
 
+    @functools.cached_property
+    def _data(self) -> _core.Data:
+        """It keeps the fitted model, which a pickle leaves out."""
+        return self._known.data("classes")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_data"}
+
     def __len__(self) -> int:
         return len(self.nodes)
 
@@ -61,11 +79,7 @@ class Prediction:
 
     def to_pandas(self, *, probabilities: bool = False) -> Any:
         """The columns `node`, `label`, `confidence` and `basis`, and if asked `p_CLASS` for each."""
-        columns = self._table().columns
-        if probabilities:
-            names = (f"p_{label}" for label in self.classes.tolist())
-            columns.update(zip(names, self.probabilities.T, strict=True))
-        return Table(**columns).to_pandas()
+        return self._table(probabilities).to_pandas()
 
     def explain(self, node: Hashable, top: int | None = 20) -> Table:
         """The known nodes that count most for the label of `node`.
@@ -74,42 +88,36 @@ class Prediction:
             The first `top` of them, or with None all, in the columns `node`, `label`, `share` (of
             all that spread to the node) and `distance` (in edges).
         """
-        if self._method != "auto":
-            raise ValueError("only the default method explains its answers")
-        graph, most = self._known.graph, None if top is None else whole("top", top, 0)
-        found = _core.explain(
-            graph._core, self._known.as_classes(), graph._nodes.number(node), self._job
-        )
-        nodes, codes, shares, distances = (column[:most] for column in found)
-        labels = self._known.classes[codes]
-        return Table(node=self.nodes[nodes], label=labels, share=shares, distance=distances)
+        options = {
+            "explain": node,
+            "top": len(self) if top is None else top,
+            "method": self._method,
+        }
+        return outcome_on("predict", self._known, self._data, options, self._job, None).table()
 
     def report(self, path: Path) -> None:
         """Writes a self-contained HTML page with the coloured graph and a search by name."""
-        accuracy = self.expected_accuracy
-        lines = [] if accuracy is None else [f"Expected accuracy: {accuracy:.0%}."]
-        graph, report = self._known.graph._core, self._known.report(path, *lines)
-        _core.prediction_report(graph, self._answers(), report, self._job)
+        _core.prediction_report(self._data, self._answers(), path, self.notes, self._job)
 
     def __repr__(self) -> str:
         return repr(self._table())
 
     def _repr_html_(self) -> str:
-        graph, words = self._known.graph._core, self._known.words()
-        picture = _core.prediction_picture(graph, self._answers(), words, self._job)
+        picture = _core.prediction_picture(self._data, self._answers(), self._job)
         return f"<div>{picture}{self._table()._repr_html_()}</div>"
 
     def _answers(self) -> tuple[Array, Array, Array]:
         return self._codes, self.confidence, self._bases
 
-    def _table(self) -> Table:
-        accuracy = self.expected_accuracy
+    def _table(self, probabilities: bool = False) -> Table:
+        accuracy, shown = self.expected_accuracy, probabilities or self._shows_probabilities
         return Table(
             {} if accuracy is None else {"expected_accuracy": accuracy},
             node=self.nodes,
             label=self.labels,
             confidence=self.confidence,
             basis=self.basis,
+            **(by_class(self.classes, self.probabilities) if shown else {}),
         )
 
 
@@ -122,19 +130,15 @@ class MultiLabelPrediction(Table):
         probabilities: For each of `nodes`, the probability of each of `classes` on its own.
     """
 
-    def __init__(self, known: Known, found: "_core.PredictedSets") -> None:
-        nodes, codes, bases, probabilities, threshold = found
-        self.nodes: Array = known.graph.nodes
-        rows, order = probabilities.reshape(len(self.nodes), -1), known.sorted_classes()
-        self.classes: Array = known.classes[order]
-        self.probabilities: Array = rows.take(order, axis=1)
-        super().__init__(
-            {"threshold": threshold},
-            node=self.nodes[nodes],
-            label=known.classes[codes],
-            confidence=rows[nodes, codes],
-            basis=BASES[bases[nodes]],
-        )
+    def __init__(self, found: Outcome, shows_probabilities: bool) -> None:
+        self.nodes: Array = found.known.graph.nodes
+        order = found.known.sorted_classes()
+        self.classes: Array = found.known.classes[order]
+        self.probabilities: Array = found.probabilities.reshape(len(self.nodes), -1)[:, order]
+        super().__init__(found.facts, **found.table().columns)
+        self.notes = found.notes
+        if shows_probabilities:
+            self.columns.update(by_class(self.classes, self.probabilities[found.columns[0][2]]))
 
     def to_dict(self) -> dict[Any, set[Any]]:
         """Each node's labels."""
@@ -142,3 +146,7 @@ class MultiLabelPrediction(Table):
         for row in self:
             labels.setdefault(row.node, set()).add(row.label)
         return labels
+
+
+def by_class(classes: Array, probabilities: Array) -> dict[str, Array]:
+    return {f"p_{label}": it for label, it in zip(classes.tolist(), probabilities.T, strict=True)}

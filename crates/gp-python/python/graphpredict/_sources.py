@@ -13,6 +13,7 @@ from . import _core
 from ._arguments import Array, Job, array_of, factorise, ids, library_of
 from ._frames import Columns, columns_of, factorised, is_numeric, named_levels, values_of
 from ._nodes import Nodes, in_order, number_ends
+from ._options import given
 
 Made: TypeAlias = tuple[_core.Graph, Nodes]
 
@@ -33,10 +34,11 @@ class Reading:
     name_attribute: str | None
     label_attribute: str | None
 
+    def keywords(self) -> "_core.Keywords":
+        return given(vars(self), "graph", "labels")
+
     def allow(self, what: str, *names: str) -> None:
         """Refuses the keywords that would have no effect on `what`."""
-        if self.weights_are not in (None, "similarities", "distances"):
-            raise ValueError(f"weights_are is {self.weights_are!r}; use similarities or distances")
         for name, value in vars(self).items():
             if value and name not in ("unweighted", "weights_are", "repeats", *names):
                 raise TypeError(f"{name}= has no meaning for {what}")
@@ -45,7 +47,7 @@ class Reading:
         """The column that is to be the weight, unless it looks like times or a flag."""
         if not self.unweighted and is_numeric(numbers):
             numbers = as_floats(numbers)
-            _core.check_weights(name, numbers, self)
+            _core.check_weights(name, numbers, self.keywords())
         return numbers
 
     def weights(self, numbers: Any, ends: Array | None = None) -> Array | None:
@@ -95,14 +97,13 @@ def convert(data: Any, reading: Reading, job: Job) -> Made:
 
 def from_file(path: Any, reading: Reading, job: Job) -> tuple[Made, dict[Any, Any]]:
     """The graph, and the labels in its attribute."""
-    core, names, labels = _core.read_graph(os.fspath(path), reading, job)
-    known = {name: label for name, label in zip(names, labels, strict=False) if label is not None}
-    return (core, Nodes(names, True, True)), known
+    core, names, labels, _ = _core.read(os.fspath(path), False, reading.keywords(), job)
+    return (core, Nodes(names, True, True)), {names[node]: label for node, label in labels}
 
 
 def from_ends(ends: Array, nodes: Nodes, numbers: Any, reading: Reading, job: Job) -> Made:
     weights = reading.weights(numbers, ends)
-    return _core.from_edges(len(nodes), ids(ends), weights, reading.repeats, job), nodes
+    return _core.from_edges(len(nodes), ids(ends), weights, reading.keywords(), job), nodes
 
 
 def from_matrix(matrix: Any, reading: Reading, job: Job) -> Made:
@@ -123,7 +124,7 @@ def from_matrix(matrix: Any, reading: Reading, job: Job) -> Made:
         entries = rows.tocoo()
         return from_ends(interleaved(entries.row, entries.col), nodes, entries.data, reading, job)
     offsets, weights = rows.indptr.astype(np.int64), reading.weights(rows.data)
-    return _core.from_matrix(offsets, ids(rows.indices), weights, reading.repeats, job), nodes
+    return _core.from_matrix(offsets, ids(rows.indices), weights, reading.keywords(), job), nodes
 
 
 def from_networkx(graph: Any, reading: Reading, job: Job) -> Made:
@@ -189,7 +190,7 @@ def from_table(table: Columns, reading: Reading, job: Job, index: Columns | None
     }
     reading, texts = replace(reading, **places), [it if isinstance(it, str) else "" for it in names]
     headings = list(zip(texts, kinds, strict=True))
-    (source, target), are_two_kinds, weight = _core.edge_columns(headings, reading)
+    (source, target), are_two_kinds, weight = _core.edge_columns(headings, reading.keywords())
     ends, nodes = number_columns(columns[source], columns[target])
     if reading.source is None and are_two_kinds:
         for shared in np.intersect1d(ends[::2], ends[1::2])[:1]:

@@ -2,12 +2,12 @@
 
 import html
 from collections import namedtuple
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from ._arguments import Array, array_of
+from ._arguments import Array
 
 ROWS_SHOWN = 10
 
@@ -19,8 +19,11 @@ class Table:
 
     Attributes:
         columns: The arrays by name.
-        facts: What the command line would say in its summary.
+        notes: The lines of the command line's summary.
+        facts: Figures from that summary.
     """
+
+    notes: Sequence[str] = ()
 
     def __init__(self, facts: dict[str, Any] | None = None, /, **columns: Any) -> None:
         self.columns: dict[str, Array] = {name: np.asarray(it) for name, it in columns.items()}
@@ -37,7 +40,7 @@ class Table:
     def __iter__(self) -> Iterator[Any]:
         # `from` is a keyword, so that field is called `from_`.
         names = ["from_" if name == "from" else name for name in self.columns]
-        row: Any = namedtuple("Row", names)  # type: ignore[misc]
+        row: Any = namedtuple("Row", names, rename=True)  # type: ignore[misc]
         return map(row, *(column.tolist() for column in self.columns.values()))
 
     def to_pandas(self) -> Any:
@@ -72,10 +75,3 @@ class Table:
 def text(value: object) -> str:
     shown = f"{value:.4g}" if isinstance(value, float) else str(value)
     return shown if shown.isprintable() else repr(shown)
-
-
-def from_rows(names: list[str], rows: list[Any], facts: dict[str, Any] | None = None) -> Table:
-    def column(values: Any) -> Array:
-        return array_of(values) if isinstance(values[0], str) else np.array(values)
-
-    return Table(facts, **dict(zip(names, map(column, zip(*rows, strict=True)), strict=True)))

@@ -70,6 +70,15 @@ impl LabelSets {
         sizes
     }
 
+    /// Each node with each of its classes, in ascending order.
+    pub fn pairs(&self) -> &[(NodeId, ClassId)] {
+        &self.pairs
+    }
+
+    pub(crate) fn first_with_two(&self) -> Option<(NodeId, [ClassId; 2])> {
+        self.pairs.array_windows().find(|[a, b]| a.0 == b.0).map(|[a, b]| (a.0, [a.1, b.1]))
+    }
+
     pub(super) fn commonest(&self) -> Option<ClassId> {
         let sizes = self.class_sizes();
         (0..sizes.len()).rev().max_by_key(|&class| sizes[class]).map(ClassId::new)
@@ -81,7 +90,7 @@ impl LabelSets {
     }
 
     /// A split that keeps some of each of these keeps the rare classes too.
-    pub(super) fn rarest(&self) -> &Labels {
+    pub(crate) fn rarest(&self) -> &Labels {
         &self.rarest
     }
 

@@ -1,0 +1,117 @@
+"""From a function's arguments to its task, and from the outcome to a table."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import _core
+from ._arguments import Job, array_of, ids, job
+from ._features import knn
+from ._frames import columns_of, values_of
+from ._graph import Graph
+from ._labels import BASES, UNSET, Kind, Known, known_labels
+from ._nodes import Nodes
+from ._options import READING, Function, declared, given, noted, taken, with_options
+from ._sources import cells_of
+from ._table import Table
+
+UNLABELLED = ("resistance", "tree")
+
+
+class Outcome(NamedTuple):
+    known: Known
+    data: _core.Data
+    job: Job
+    #: Each with its name, what it numbers if anything, and its cells.
+    columns: list[tuple[str, str, Any]]
+    probabilities: Any
+    notes: list[str]
+    facts: dict[str, Any]
+
+    def table(self) -> Table:
+        names = {"nodes": self.known.graph.nodes, "classes": self.known.classes, "bases": BASES}
+        cells = {name: names[of][it] if of else array_of(it) for name, of, it in self.columns}
+        table = Table(self.facts, **cells)
+        table.notes = self.notes
+        return table
+
+
+def task(name: str) -> Callable[[Function], Function]:
+    """Gives a function the options of a task, and those for reading its input."""
+    reading = [group for group in READING if group != "labels" or name not in UNLABELLED]
+    return with_options(name, *reading, extra=("features", "k", "seed", "threads"))
+
+
+def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tuple[Known, Job]:
+    """Converts the input, by those of `options` that concern it, which it removes."""
+    seed, threads = options.pop("seed", 0), options.pop("threads", None)
+    features, unknown = options.pop("features", None), options.pop("unknown", UNSET)
+    reading, of_labels, of_features = (taken(options, group) for group in READING)
+    if (k := options.pop("k", None)) is not None:
+        of_features["k"] = k
+    if (graph is None) == (features is None):
+        raise TypeError("give either a graph or features=")
+    if features is not None:
+        graph, reading = knn(features, **of_features, **reading, seed=seed, threads=threads), {}
+    elif of_features:
+        raise TypeError(f"{min(of_features)}= needs features= in place of the graph")
+    if "label_attribute" in of_labels:
+        if labels is not None:
+            raise TypeError("give either labels or label_attribute=")
+        attribute = of_labels.pop("label_attribute")
+        graph, reading = Graph(graph, **reading, label_attribute=attribute, threads=threads), {}
+        labels = graph.labels
+    run = job(seed, threads)
+    return known_labels(graph, labels, unknown, run, kind, reading, of_labels), run
+
+
+def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any]) -> Outcome:
+    """Runs a task."""
+    own = declared(name)
+    for option in options.keys() - {*own, *declared(*READING), "features", "k", "seed", "threads"}:
+        raise TypeError(f"{name}() got an unexpected keyword argument {option!r}")
+    kind: Kind = "numbers" if options.get("numeric") else "classes"
+    kind = "sets" if options.get("multi_label") else kind
+    # With unknown=None, the user has said that -1 is a class.
+    quiet = "UnknownMarker" if options.get("unknown", UNSET) is None else ""
+    known, run = prepared(graph, labels, options, kind)
+    if not isinstance(order := options.get("order", ""), str | os.PathLike):
+        options["order"] = known.checked_order(order)
+    has_file = any(
+        isinstance(options.get(it), os.PathLike) for it in own if own[it].kind == "Nodes"
+    )
+    report = options.get("report")
+    title = "" if report is None else os.path.splitext(os.path.basename(report))[0]
+    return outcome_on(name, known, known.data(kind, has_file, title), options, run, quiet)
+
+
+def outcome_on(
+    name: str, known: Known, data: _core.Data, options: dict[str, Any], run: Job, quiet: str | None
+) -> Outcome:
+    """Leaves out the warnings of the kind `quiet`, or with None all notes."""
+    found = {it: numbered(name, it, value, known.graph._nodes) for it, value in options.items()}
+    columns, probabilities, notes, facts = _core.run(
+        name, data, given(found, name), options.get("report"), run
+    )
+    lines = noted([note for note in notes if quiet is not None and note[1] != quiet])
+    return Outcome(known, data, run, columns, probabilities, lines, facts)
+
+
+def numbered(name: str, option: str, value: Any, nodes: Nodes) -> Any:
+    """The numbers of the nodes that an option gives, or any other value as it is."""
+    kind = declared(name)[option].kind
+    if kind == "Node" and value is not None:
+        return ids(array_of([nodes.number(value)]))
+    is_word = isinstance(value, str) and option == "order"
+    if is_word and value not in ("random", "adversary"):
+        raise ValueError(f"order is {value!r}; use random, adversary, a list of nodes or a Path")
+    if kind != "Nodes" or is_word or value is None or isinstance(value, os.PathLike):
+        return value
+    if option != "pairs":
+        return ids(nodes.listed(option, value))
+    columns = columns_of(value)
+    rows = zip(*(values_of(it) for _, it in columns), strict=True) if columns else value
+    listed, width = cells_of(list(rows))
+    if width != 2:
+        raise ValueError("give pairs as a list of (source, target), or a table of two columns")
+    return ids(nodes.numbers(array_of(listed)))

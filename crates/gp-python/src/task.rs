@@ -1,0 +1,122 @@
+//! Any task, from Python's keywords to the arrays of its table.
+
+use std::path::PathBuf;
+
+use gp_graph::{ClassId, NodeId, memory};
+use gp_io::{Names, Output};
+use gp_tasks::{Column, Dataset, LabelSets, Outcome, Topic};
+use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Classes, Ids, Keywords, Tuple, column, node_ids, said, task};
+use crate::graph::Graph;
+use crate::job::{Job, exception};
+
+/// The labels, with the text or the value of each class.
+#[derive(FromPyObject)]
+pub enum Known<'py> {
+    Numbers(Classes<'py>, PyReadonlyArray1<'py, f64>),
+    Classes(Classes<'py>, Vec<String>),
+    /// Nodes, and a class for each.
+    Sets(Ids<'py>, Ids<'py>, Vec<String>),
+}
+
+/// A data set, which keeps the model that is fitted to it.
+#[pyclass(frozen, module = "graphpredict._core")]
+pub struct Data(pub Dataset);
+
+#[pymethods]
+impl Data {
+    /// Only the `nodes` that a note or a page mentions are turned into text. A task that reads a file
+    /// of nodes needs all their `names`.
+    #[new]
+    fn new(
+        graph: &Graph,
+        known: Known,
+        nodes: Py<PyAny>,
+        names: Option<Vec<String>>,
+        title: String,
+    ) -> PyResult<Self> {
+        let count = graph.0.node_count();
+        let names =
+            names.map_or(Ok(Names::numbered(count)), Names::from_distinct).map_err(exception)?;
+        let mut data = Dataset::new(graph.0.clone(), names).with_captions(move |node: NodeId| {
+            Python::attach(|py| {
+                nodes.bind(py).get_item(node.0).map_or(node.to_string(), |it| it.to_string())
+            })
+        });
+        data.title = title;
+        let labelled = match known {
+            Known::Classes(known, classes) => data.with_classes(known.labels()?, classes),
+            Known::Numbers(known, values) => {
+                let values = values.as_slice()?;
+                let nameless = vec![String::new(); values.len()];
+                data.with_classes(known.labels()?, nameless).map(|data| data.with_values(values))
+            }
+            Known::Sets(nodes, codes, classes) => {
+                let codes = codes.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
+                let pairs = node_ids(&nodes)?.into_iter().zip(codes).collect();
+                data.with_sets(
+                    LabelSets::new(count, classes.len(), pairs).map_err(exception)?,
+                    classes,
+                )
+            }
+        };
+        labelled.map(Self).map_err(exception)
+    }
+}
+
+/// The columns, each as its name, what it numbers if anything, and its cells; the probabilities, one
+/// row after the other; the notes; and their figures. The page goes to `report`.
+#[pyfunction]
+pub fn run<'py>(
+    py: Python<'py>,
+    name: &str,
+    data: &Data,
+    options: Keywords,
+    report: Option<PathBuf>,
+    job: Job,
+) -> Tuple<'py> {
+    let mut task = task(name)?;
+    options.set(&mut *task)?;
+    let (table, probabilities, notes) = job.run(py, |run| {
+        let output = report.map(Output::create).transpose()?;
+        let Outcome { mut table, notes, page } = task.run(&data.0, run)?;
+        output.zip(page).map(|(output, page)| output.write_bytes(page.as_bytes())).transpose()?;
+        let flat = table.probabilities.take().map(|rows| {
+            let mut flat = memory::with_capacity(rows.row_count() * rows.column_count());
+            (0..rows.row_count()).for_each(|row| flat.extend_from_slice(rows.row(row)));
+            flat
+        });
+        Ok((table, flat, notes))
+    })?;
+    let facts = PyDict::new(py);
+    for note in &notes {
+        match note.topic {
+            Topic::ExpectedAccuracy(it) => {
+                facts.set_item("accuracy", (it.accuracy(), it.interval()))
+            }
+            Topic::Threshold(threshold) => facts.set_item("threshold", threshold),
+            Topic::MergingDegree(degree) => facts.set_item("merging_degree", degree),
+            Topic::Epsilon(epsilon) => facts.set_item("epsilon", epsilon),
+            _ => Ok(()),
+        }?;
+    }
+    let columns = table.columns.into_iter().map(|(name, cells)| match cells {
+        Column::Nodes(ids) => (name, "nodes", column(py, &ids, |id| id.0)).into_py_any(py),
+        Column::Classes(ids) => {
+            (name, "classes", column(py, &ids, |id| id.index() as i32)).into_py_any(py)
+        }
+        Column::Bases(bases) => (name, "bases", column(py, &bases, |&it| it as u8)).into_py_any(py),
+        Column::Probabilities(values) => (name, "", values.into_pyarray(py)).into_py_any(py),
+        Column::Figures(values, _) | Column::Numbers(values) | Column::Labels(values) => {
+            (name, "", values.into_pyarray(py)).into_py_any(py)
+        }
+        Column::Counts(counts) => (name, "", column(py, &counts, |&it| it as i64)).into_py_any(py),
+        Column::Texts(texts) => (name, "", texts).into_py_any(py),
+    });
+    let columns = columns.collect::<PyResult<Vec<_>>>()?;
+    (columns, probabilities.map(|it| it.into_pyarray(py)), said(notes), facts).into_pyobject(py)
+}

@@ -1,0 +1,350 @@
+//! A graph, with the names of its nodes and whatever labels are known.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use gp_graph::{ClassId, Graph, GraphError, Labels, NodeId, Run, Seed};
+use gp_io::{Cause, Encoding, Header, Input, LabelSummary, NamedGraph, Names, escape_controls};
+use gp_model::Model;
+use gp_report::{Network, counted};
+
+use super::summary;
+use crate::error::TaskError;
+use crate::multi_label::LabelSets;
+use crate::note::{Note, Topic, Warning};
+use crate::options::Node;
+
+type Fitted = Arc<Model<Arc<Graph>>>;
+type Caption = Box<dyn Fn(NodeId) -> String + Send + Sync>;
+
+/// What a task makes of labels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LabelUse {
+    /// It takes none.
+    None,
+    /// It can do without, or with one class a node.
+    Optional,
+    /// It needs classes, one a node.
+    Classes,
+    /// It needs classes, any number a node.
+    Sets,
+    /// It needs real numbers.
+    Numbers,
+}
+
+impl LabelUse {
+    /// What a task with these options needs.
+    pub fn of(multi_label: bool, numeric: bool) -> Self {
+        [(multi_label, Self::Sets), (numeric, Self::Numbers)]
+            .into_iter()
+            .find(|it| it.0)
+            .map_or(Self::Classes, |it| it.1)
+    }
+
+    /// Whether at least one label must be known.
+    pub fn is_required(self) -> bool {
+        !matches!(self, Self::None | Self::Optional)
+    }
+}
+
+/// A graph, with the names of its nodes and whatever labels are known.
+///
+/// It keeps the model that a task fits to it, so a prediction, its explanations, an audit and a
+/// selection with one seed share one fit.
+pub struct Dataset {
+    /// The title of its pages.
+    pub title: String,
+    graph: Arc<Graph>,
+    names: Names,
+    captions: Option<Caption>,
+    pub(super) labels: Labels,
+    pub(super) classes: Vec<String>,
+    pub(super) sets: Option<LabelSets>,
+    pub(super) numbers: Option<Vec<Option<f64>>>,
+    /// How the graph was read or made.
+    pub(super) origin: Vec<Note>,
+    /// The label file, how it was read, and the number of nodes that it added.
+    pub(super) label_file: Option<(String, LabelSummary, usize)>,
+    /// Those of the graph's file, which other files of nodes follow.
+    pub(super) encoding: Option<Encoding>,
+    pub(crate) header: Option<Header>,
+    model: Mutex<Option<(Seed, Fitted)>>,
+}
+
+impl From<NamedGraph> for Dataset {
+    fn from(named: NamedGraph) -> Self {
+        let origin = named.summary.format.map(|_| Topic::Input.says(summary::graph(&named)));
+        Self { origin: Vec::from_iter(origin), ..Self::new(named.graph, named.names) }
+    }
+}
+
+impl Dataset {
+    /// A graph without labels.
+    ///
+    /// # Panics
+    /// When there is not one name for each node.
+    pub fn new(graph: impl Into<Arc<Graph>>, names: Names) -> Self {
+        let graph = graph.into();
+        assert_eq!(graph.node_count(), names.len(), "each node needs one name");
+        let labels = Labels::from_known(names.len(), []).expect("the graph has as many nodes");
+        let (classes, origin, model) = Default::default();
+        let (captions, sets, numbers, label_file, encoding, header) = Default::default();
+        let title = "Graph".into();
+        Self {
+            title,
+            graph,
+            names,
+            captions,
+            labels,
+            classes,
+            sets,
+            numbers,
+            origin,
+            label_file,
+            encoding,
+            header,
+            model,
+        }
+    }
+
+    /// The graph of these pairs of nodes, which are called what they display as. Nodes are numbered,
+    /// and repeats merged, as in an edge list, so the answers are those of the command line.
+    ///
+    /// # Errors
+    /// When a name is empty.
+    pub fn from_edges<N: Display>(
+        edges: impl IntoIterator<Item = (N, N)>,
+    ) -> Result<Self, TaskError> {
+        Self::from_weighted_edges(edges.into_iter().map(|(a, b)| (a, b, 1.0)))
+    }
+
+    /// The same with weights, of which the larger means closer.
+    ///
+    /// # Errors
+    /// Also when a weight is negative or not finite.
+    pub fn from_weighted_edges<N: Display>(
+        edges: impl IntoIterator<Item = (N, N, f64)>,
+    ) -> Result<Self, TaskError> {
+        Ok(NamedGraph::from_edges(edges)?.into())
+    }
+
+    /// The same graph with these labels, each a node and its class, in place of any others. A node
+    /// that is in no edge is added. An empty label is unknown.
+    ///
+    /// # Errors
+    /// When a node's name is empty.
+    pub fn with_labels(
+        mut self,
+        labels: impl IntoIterator<Item = (impl Display, impl Display)>,
+    ) -> Result<Self, TaskError> {
+        let mut named = Vec::new();
+        for (node, label) in labels {
+            let (name, next) = (node.to_string(), NodeId::new(self.names.len()));
+            let node =
+                self.names.node(&name).map_or_else(|| self.names.push(&name).map(|()| next), Ok)?;
+            named.extend(Some((node, label.to_string())).filter(|it| !it.1.is_empty()));
+        }
+        if let added @ 1.. = self.names.len() - self.graph.node_count() {
+            Arc::make_mut(&mut self.graph).add_isolated_nodes(added)?;
+        }
+        let mut classes = Vec::from_iter(named.iter().map(|it| it.1.clone()));
+        classes.sort_unstable();
+        classes.dedup();
+        let class = |label: &String| ClassId::new(classes.partition_point(|other| other < label));
+        let pairs = named.iter().map(|(node, label)| (*node, class(label))).collect();
+        let sets = LabelSets::new(self.names.len(), classes.len(), pairs)?;
+        self.with_sets(sets, classes)
+    }
+
+    /// The same with labels that are already numbered, and the name of each class.
+    ///
+    /// # Errors
+    /// When they belong to another graph, or a class has no name.
+    pub fn with_classes(self, labels: Labels, classes: Vec<String>) -> Result<Self, TaskError> {
+        labels.check_fits(&self.graph)?;
+        if labels.class_count() != classes.len() {
+            return Err(
+                GraphError::NoSuchClass { class: classes.len(), classes: classes.len() }.into()
+            );
+        }
+        let (sets, numbers, label_file, model) = Default::default();
+        Ok(Self { labels, classes, sets, numbers, label_file, model, ..self })
+    }
+
+    /// The same with any number of classes a node.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn with_sets(self, sets: LabelSets, classes: Vec<String>) -> Result<Self, TaskError> {
+        let one_each = self.with_classes(sets.rarest().clone(), classes)?;
+        Ok(Self { sets: Some(sets), ..one_each })
+    }
+
+    /// Gives each class its value as a number, in place of that of its name.
+    ///
+    /// # Panics
+    /// When a class has none.
+    #[must_use]
+    pub fn with_values(self, values: &[f64]) -> Self {
+        let numbers = self.labels.as_slice().iter().map(|class| class.map(|class| values[class]));
+        Self { numbers: Some(numbers.collect()), ..self }
+    }
+
+    /// Lets notes and pages call a node by its caption, in place of its name.
+    #[must_use]
+    pub fn with_captions(self, caption: impl Fn(NodeId) -> String + Send + Sync + 'static) -> Self {
+        Self { captions: Some(Box::new(caption)), ..self }
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// The names of its nodes.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The known labels. Of a node with several, this has the rarest.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The name of each class.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// The default method's model of the labels. It is fitted once for each seed in turn.
+    ///
+    /// # Errors
+    /// As for [`Model::fit`].
+    pub fn model(&self, run: &Run) -> Result<Fitted, TaskError> {
+        let kept = || self.model.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, model)) = kept().as_ref().filter(|(seed, _)| *seed == run.seed) {
+            return Ok(Arc::clone(model));
+        }
+        let model = Arc::new(Model::fit(Arc::clone(&self.graph), &self.labels, run)?);
+        *kept() = Some((run.seed, Arc::clone(&model)));
+        Ok(model)
+    }
+
+    /// Lends `draw` what a page needs to show the data.
+    pub fn network<T>(&self, draw: impl FnOnce(&Network) -> T) -> T {
+        draw(&Network {
+            graph: &self.graph,
+            name: &|node| self.caption(node),
+            classes: &self.classes,
+        })
+    }
+
+    /// How the data was understood, with any warnings, for a task that makes this use of `labels`.
+    pub fn notes(&self, labels: LabelUse) -> Vec<Note> {
+        let mut notes = self.origin.clone();
+        if notes.is_empty() {
+            notes.push(Topic::Input.says(format!("{}.", summary::size(&self.graph))));
+        }
+        let known = self.labels.known_count();
+        if known == 0 || labels == LabelUse::None {
+            return notes;
+        }
+        let sizes =
+            self.sets.as_ref().map_or_else(|| self.labels.class_sizes(), LabelSets::class_sizes);
+        let classes = (labels != LabelUse::Numbers).then_some((&self.classes[..], &sizes[..]));
+        notes.extend(summary::labels(
+            known,
+            classes,
+            self.label_file.as_ref().map(|it| (&it.1, it.2)),
+        ));
+        let isolated = self.labels.known().filter(|label| self.graph.degree(label.0) == 0);
+        if let (count, Some((node, _))) = (isolated.clone().count(), isolated.last())
+            && 2 * count > known
+        {
+            notes.push(Warning::LabelsInNoEdge.says(format!(
+                "Most labelled nodes are in no edge, and so reach no other: {} of {known}, such as {}. \
+                 Check that the graph and the labels spell names the same way.",
+                counted(count, "node"),
+                self.quoted(node),
+            )));
+        }
+        notes
+    }
+
+    fn caption(&self, node: NodeId) -> Cow<'_, str> {
+        self.captions.as_ref().map_or_else(|| self.names.name(node), |caption| caption(node).into())
+    }
+
+    /// Whether labels were given, even if none of them is known.
+    pub(crate) fn has_labels(&self) -> bool {
+        self.label_file.is_some() || !self.classes.is_empty()
+    }
+
+    pub(crate) fn quoted(&self, node: NodeId) -> String {
+        format!("\"{}\"", escape_controls(&self.caption(node)))
+    }
+
+    /// What starts a message about the labels.
+    pub(crate) fn in_label_file(&self) -> String {
+        self.label_file.as_ref().map_or(String::new(), |file| format!("{}: ", file.0))
+    }
+
+    /// Another file, in the encoding of the graph's.
+    pub(crate) fn input(&self, path: &Path) -> Input {
+        Input::from_argument(path).encoded(self.encoding)
+    }
+
+    /// The node that `option` names.
+    pub(crate) fn find(&self, option: &str, node: &Node) -> Result<NodeId, TaskError> {
+        let (found, name) = match node {
+            Node::Id(id) => (Some(*id).filter(|id| id.index() < self.names.len()), id.to_string()),
+            Node::Name(name) => (self.names.node(name), escape_controls(name)),
+        };
+        let (option, like) = (option.into(), self.quoted(NodeId(0)));
+        let cause = format!("\"{name}\" is not a node; spell it as the graph does, such as {like}");
+        found.ok_or(TaskError::BadValue { option, cause })
+    }
+
+    pub(crate) fn check_one_label_a_node(&self) -> Result<(), Cause> {
+        let twice = self.sets.as_ref().and_then(LabelSets::first_with_two);
+        twice.map_or(Ok(()), |(node, classes)| {
+            let [first, second] = classes.map(|class| self.classes[class].clone());
+            Err(Cause::TwoLabels(self.caption(node).into(), first, second))
+        })
+    }
+
+    /// The labels, with any number a node.
+    ///
+    /// # Errors
+    /// None that a data set can cause.
+    pub fn sets(&self) -> Result<Cow<'_, LabelSets>, GraphError> {
+        let one_each =
+            || LabelSets::new(self.names.len(), self.classes.len(), self.labels.known().collect());
+        self.sets
+            .as_ref()
+            .map_or_else(|| one_each().map(Cow::Owned), |sets| Ok(Cow::Borrowed(sets)))
+    }
+
+    /// Each node's label as a number.
+    ///
+    /// # Errors
+    /// When one is not a finite number.
+    pub fn numbers(&self) -> Result<Cow<'_, [Option<f64>]>, Cause> {
+        let number = |node: NodeId, text: &String| {
+            let value = text.parse().ok().filter(|value: &f64| value.is_finite());
+            value.ok_or_else(|| Cause::NotNumeric(self.caption(node).into(), text.clone()))
+        };
+        let of_node =
+            |node| self.labels[node].map(|class| number(node, &self.classes[class])).transpose();
+        let parsed = || self.graph.nodes().map(of_node).collect();
+        self.numbers.as_ref().map_or_else(parsed, |numbers| Ok(numbers.into()))
+    }
+}
+
+impl fmt::Debug for Dataset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.notes(LabelUse::Optional).iter().map(Note::to_string)).finish()
+    }
+}

@@ -1,0 +1,141 @@
+//! The lines that say how a graph and its labels were understood.
+
+use std::cmp::Reverse;
+
+use gp_graph::Graph;
+use gp_io::{Column, GraphSummary, LabelSummary, Layout, NamedGraph, Weighting, escape_controls};
+use gp_report::{counted, grouped};
+
+use crate::note::{Note, Topic, Warning};
+
+const CLASSES_SHOWN: usize = 12;
+const COLUMNS_SHOWN: usize = 20;
+const CHARACTERS_SHOWN: usize = 40;
+/// What other programs write for a missing label. Here they are classes like any other.
+const MISSING_MARKERS: [&str; 9] = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL", "None", "?", "-1"];
+
+pub fn size(graph: &Graph) -> String {
+    format!(
+        "Graph: {} and {}",
+        counted(graph.node_count(), "node"),
+        counted(graph.edge_count(), "edge")
+    )
+}
+
+/// What was read from the graph file, and what was left out.
+pub fn graph(named: &NamedGraph) -> String {
+    let GraphSummary { format, layout, ends, weight, weighting, dropped, .. } = &named.summary;
+    let mut line = size(&named.graph);
+    line += &match ends {
+        Some([source, target]) => format!(", from {source} and {target}"),
+        None => format.map_or(String::new(), |format| format!(", from {format}")),
+    };
+    let numbers = weight.as_ref().map_or("its numbers".into(), Column::to_string);
+    line += &match weighting {
+        Weighting::Absent => ", with no weights.".into(),
+        Weighting::Ignored => ", with any weights ignored.".into(),
+        Weighting::Similarities => format!(", weighted by {numbers}."),
+        Weighting::Distances => {
+            format!(", weighted by the inverses of {numbers}, which are distances.")
+        }
+    };
+    if named.summary.default_weights > 0 {
+        line += &format!(
+            " Gave weight 1 to {} with none.",
+            counted(named.summary.default_weights, "edge")
+        );
+    }
+    if named.summary.is_two_sided {
+        line += " Its two sides are called left:NAME and right:NAME.";
+    }
+    if let Some(attribute) = &named.summary.name_attribute {
+        line += &format!(" Named the nodes by \"{}\".", escape_controls(attribute));
+    }
+    line += &ignored(layout);
+    for (verb, count, noun) in [
+        ("Merged", dropped.repeats, "repeated pair"),
+        ("Dropped", dropped.self_loops, "self-loop"),
+        ("Dropped", dropped.zero_weights, "zero weight"),
+    ] {
+        if count > 0 {
+            line += &format!(" {verb} {}.", counted(count, noun));
+        }
+    }
+    line
+}
+
+/// The labels of so many `known` nodes: the largest of their `classes` with their sizes, unless they
+/// are numbers, and how their `file` was read, with the number of nodes that it added.
+pub fn labels(
+    known: usize,
+    classes: Option<(&[String], &[usize])>,
+    file: Option<(&LabelSummary, usize)>,
+) -> Vec<Note> {
+    let total = classes.map_or(known, |(_, sizes)| sizes.iter().sum());
+    let nodes = counted(known, if classes.is_some() { "node" } else { "number" });
+    let mut line = if total > known {
+        format!("Labels: {} on {nodes}", grouped(total))
+    } else {
+        format!("Labels: {nodes}")
+    };
+    if let Some((LabelSummary { node, label, .. }, _)) = file {
+        line += &node.as_ref().map_or(format!(", from the attribute {label}"), |node| {
+            format!(", from {node} and {label}")
+        });
+    }
+    let mut classes =
+        Vec::from_iter(classes.into_iter().flat_map(|(names, sizes)| names.iter().zip(sizes)));
+    classes.sort_by_key(|&(_, size)| Reverse(size));
+    let show = |&(name, &size): &(&String, &usize)| {
+        let short: String = name.chars().take(CHARACTERS_SHOWN).collect();
+        format!("{} ({})", escape_controls(&short), grouped(size))
+    };
+    if !classes.is_empty() {
+        line += &format!(
+            ", in {}: {}",
+            counted(classes.len(), "class"),
+            listed(classes.iter().map(show), CLASSES_SHOWN)
+        );
+    }
+    line += ".";
+    if let Some((LabelSummary { layout, node, predicted, .. }, added)) = file {
+        line += &ignored(layout);
+        if *predicted > 0 {
+            let way_out = node.as_ref().map_or("", |_| "; --label-column label takes them too");
+            line += &format!(
+                " Left out {} that \"basis\" calls predicted{way_out}.",
+                counted(*predicted, "label")
+            );
+        }
+        if added > 0 {
+            line += &format!(" Added {} with no edge.", counted(added, "node"));
+        }
+    }
+    let marker = classes.iter().find(|(name, _)| MISSING_MARKERS.contains(&name.as_str()));
+    let hint = marker.map(|(name, _)| {
+        Warning::UnknownMarker.says(format!(
+            "{name} is taken as a class. If {name} means not known, pass --unknown '{name}'."
+        ))
+    });
+    [Topic::Input.says(line)].into_iter().chain(hint).collect()
+}
+
+/// The first few of some `items`.
+fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+    Vec::from_iter(items.take(most).chain(rest)).join(", ")
+}
+
+pub fn ignored(layout: &Layout) -> String {
+    let mut text = String::new();
+    if layout.skipped_lines > 0 {
+        text += &format!(" Skipped {} at the top.", counted(layout.skipped_lines, "line"));
+    }
+    if !layout.ignored.is_empty() {
+        text += &format!(
+            " Ignored {}.",
+            listed(layout.ignored.iter().map(Column::to_string), COLUMNS_SHOWN)
+        );
+    }
+    text
+}

@@ -1,0 +1,108 @@
+//! The table of a task, and how it is written.
+
+use gp_batch::Scores;
+use gp_graph::{Basis, ClassId, NodeId, Run, memory};
+use gp_io::{Output, WriteError, write_table};
+
+use crate::input::Dataset;
+
+/// The decimals of a probability or a share.
+pub const DECIMALS: usize = 4;
+
+/// Named columns of equal length. Nodes and classes are ids, which the [`Dataset`] has names for.
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    /// The columns.
+    pub columns: Vec<(&'static str, Column)>,
+    /// If asked for, a row for each node of the graph, with the probability of each class.
+    pub probabilities: Option<Scores>,
+}
+
+/// The cells of a column.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Column {
+    /// Nodes.
+    Nodes(Vec<NodeId>),
+    /// Classes.
+    Classes(Vec<ClassId>),
+    /// Where labels come from.
+    Bases(Vec<Basis>),
+    /// Probabilities.
+    Probabilities(Vec<f32>),
+    /// Measurements, which are written with so many decimals.
+    Figures(Vec<f64>, usize),
+    /// Numbers that are written in full; NaN stands for none.
+    Numbers(Vec<f64>),
+    /// The numeric label of every node. Those that are known are written as they were given.
+    Labels(Vec<f64>),
+    /// Whole numbers.
+    Counts(Vec<usize>),
+    /// Words of ours.
+    Texts(Vec<String>),
+}
+
+/// One field of each row.
+pub(crate) fn each<R, T>(rows: &[R], field: impl Fn(&R) -> T) -> Vec<T> {
+    memory::collect(rows.iter().map(field))
+}
+
+impl Table {
+    pub(crate) fn of(columns: impl IntoIterator<Item = (&'static str, Column)>) -> Self {
+        Self { columns: columns.into_iter().collect(), probabilities: None }
+    }
+
+    pub(crate) fn of_edges(pairs: Vec<(NodeId, NodeId)>, values: (&'static str, Column)) -> Self {
+        let (sources, targets) = pairs.into_iter().unzip();
+        Self::of([("source", Column::Nodes(sources)), ("target", Column::Nodes(targets)), values])
+    }
+
+    /// The column of this name.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.0 == name).map(|column| &column.1)
+    }
+
+    /// Writes it as text, with the names of `data`.
+    ///
+    /// # Errors
+    /// As for [`write_table`].
+    ///
+    /// # Panics
+    /// When it is the table of other data.
+    pub fn write(&self, output: Output, data: &Dataset, run: &Run) -> Result<(), WriteError> {
+        let (names, classes) = (data.names(), data.classes());
+        let mut header = each(&self.columns, |column| column.0.to_owned());
+        header.extend(self.probabilities.iter().flat_map(|_| classes).map(|it| format!("p_{it}")));
+        let rows = match &self.columns[0].1 {
+            Column::Nodes(nodes) => nodes.len(),
+            Column::Counts(counts) => counts.len(),
+            Column::Texts(texts) => texts.len(),
+            _ => unreachable!("a row starts with a node, a step or a name"),
+        };
+        write_table(output, &header, rows, run, |row, cells| {
+            for (_, column) in &self.columns {
+                match column {
+                    Column::Nodes(nodes) => cells.node(names, nodes[row]),
+                    Column::Classes(ids) => cells.text(&classes[ids[row]]),
+                    Column::Bases(bases) => cells.text(bases[row].name()),
+                    Column::Probabilities(values) => {
+                        cells.probability(values[row].into(), DECIMALS)
+                    }
+                    Column::Figures(values, decimals) => cells.probability(values[row], *decimals),
+                    Column::Numbers(values) if values[row].is_nan() => cells.text(""),
+                    Column::Numbers(values) => cells.float(values[row]),
+                    Column::Labels(values) => match data.labels()[NodeId::new(row)] {
+                        Some(class) => cells.text(&classes[class].replace(',', ".")),
+                        None => cells.float(values[row]),
+                    },
+                    Column::Counts(counts) => cells.integer(counts[row]),
+                    Column::Texts(texts) => cells.text(&texts[row]),
+                };
+            }
+            if let (Some(table), Column::Nodes(nodes)) = (&self.probabilities, &self.columns[0].1) {
+                for &probability in table.row(nodes[row].index()) {
+                    cells.probability(probability.into(), DECIMALS);
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,262 @@
+//! `predict`, for classes, sets of classes and numbers, and its explanations.
+
+use gp_batch::{Prediction, Scores};
+use gp_graph::{Basis, ClassId, NodeId, Run, memory};
+use gp_io::escape_controls;
+use gp_report::counted;
+
+use super::tree_options::TreeOptions;
+use crate::error::{TaskError, refusal};
+use crate::explain::reasons;
+use crate::input::{Dataset, LabelUse};
+use crate::methods::{METHODS, Method};
+use crate::multi_label::SetPrediction;
+use crate::note::{Note, Topic, Warning, percent};
+use crate::numeric::predict_numbers;
+use crate::options::{Node, exclusive, needs, options};
+use crate::report::of_prediction;
+use crate::table::{Column, Table, each};
+use crate::task::{Outcome, Task};
+
+options! {
+    /// Label every node, with a confidence
+    ///
+    /// The table has a row for every node. Its confidence estimates the probability that the label is
+    /// right. Its basis is `known` (given), `graph` (predicted) or `prior` (no known label is connected
+    /// to it). An output that ends in .graphml is the graph with these attributes, for Gephi or
+    /// Cytoscape.
+    ///
+    /// Examples:
+    ///   graphpredict predict edges.tsv --labels known.tsv
+    ///   graphpredict predict edges.csv.gz --labels known.csv --probabilities --output predicted.csv
+    ///   graphpredict predict network.gml --label-attribute party --output predicted.graphml
+    ///   graphpredict predict --features embeddings.npy --labels known.tsv --report predicted.html
+    ///   graphpredict predict edges.tsv --labels known.tsv --explain alice
+    ///   graphpredict predict edges.tsv --labels known.tsv --method wta --trees 51
+    Predict {
+        /// How to predict
+        method: &'static Method as "METHOD" = "auto",
+        /// Add a column p_CLASS for each class
+        probabilities: bool,
+        /// Take the labels as real numbers, and predict one for every node; the method is harmonic
+        numeric: bool,
+        /// A node may have several labels; each class is predicted on its own
+        multi_label: bool,
+        /// The confidence from which a node gets more classes than its likeliest
+        threshold: f64 as "P" = "0.5",
+        /// Instead of the labels, list the known nodes that count most for NODE, each with its share
+        /// of all that spreads to NODE and its distance in edges
+        explain: Option<Node> as "NODE",
+        /// How many of them to list
+        top: usize as "N" = "20",
+        /// Also write a self-contained page with pictures
+        report: bool as "FILE.html";
+        /// The trees, if the method has any.
+        trees: TreeOptions
+    }
+}
+
+impl Task for Predict {
+    fn labels(&self) -> LabelUse {
+        LabelUse::of(self.multi_label, self.numeric)
+    }
+
+    fn check(&self) -> Result<(), TaskError> {
+        let (numeric, explain) = (("numeric", self.numeric), ("explain", self.explain.is_some()));
+        let (multi_label, usual) = (("multi_label", self.multi_label), Self::default());
+        exclusive(&[numeric, multi_label, explain, ("report", self.report)])?;
+        exclusive(&[numeric, explain, ("probabilities", self.probabilities)])?;
+        needs(&[("threshold", self.threshold != usual.threshold)], multi_label)?;
+        needs(&[("top", self.top != usual.top)], explain)?;
+        if self.numeric && !["auto", "harmonic"].contains(&self.method.name) {
+            Err(refusal!("--numeric needs --method harmonic"))
+        } else if self.explain.is_some() && self.method != usual.method {
+            Err(refusal!("only the default method explains its answers; leave out --method"))
+        } else if !(0.0..=1.0).contains(&self.threshold) {
+            Err(refusal!("--threshold must lie between 0 and 1"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+        notes.extend(self.trees.unused(self.method.uses_trees));
+        match &self.explain {
+            Some(node) => self.explanation(data, data.find("explain", node)?, notes, run),
+            None if self.numeric => numbers(data, notes, run),
+            None if self.multi_label => self.sets(data, notes, run),
+            None => self.classes(data, notes, run),
+        }
+    }
+}
+
+impl Predict {
+    fn classes(
+        &self,
+        data: &Dataset,
+        mut notes: Vec<Note>,
+        run: &Run,
+    ) -> Result<Outcome, TaskError> {
+        let found = match self.method == &METHODS[0] {
+            true => data.model(run)?.predict(),
+            false => self.method.predictor(&self.trees.method_options()).predict(
+                data.graph(),
+                data.labels(),
+                run,
+            )?,
+        };
+        let nodes = memory::collect(data.graph().nodes());
+        let bases = each(&nodes, |&node| found.basis(node));
+        notes.push(Topic::Result.says(coverage(&bases, "Guessed")));
+        notes.extend(expectation(&found, data.classes().len()));
+        let (labels, confidences) =
+            (each(&nodes, |&v| found.label(v)), each(&nodes, |&v| found.confidence(v)));
+        let mut outcome = Outcome::new(table(nodes, labels, confidences, bases), notes).with_page(
+            self.report,
+            data,
+            |heading, network| of_prediction(heading, network, &found, run),
+        )?;
+        outcome.table.probabilities = self.probabilities.then(|| found.into_probabilities());
+        Ok(outcome)
+    }
+
+    fn sets(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+        let (graph, predictor) =
+            (data.graph(), self.method.predictor(&self.trees.method_options()));
+        let mut found = SetPrediction::new(&*predictor, graph, &*data.sets()?, run)?;
+        found.threshold = self.threshold as f32;
+        notes.push(Topic::Threshold(self.threshold).says(format!(
+            "{} Each has its likeliest class, and any other from a confidence of {}. Run evaluate \
+             with --multi-label to see how accurate that is.",
+            coverage(&Vec::from_iter(graph.nodes().map(|node| found.basis(node))), "Guessed"),
+            self.threshold,
+        )));
+        let rows = Vec::from_iter(
+            graph.nodes().flat_map(|v| found.labels(v).map(move |class| (v, class))),
+        );
+        let (confidences, bases) = (
+            each(&rows, |&(v, class)| found.probability(v, class)),
+            each(&rows, |row| found.basis(row.0)),
+        );
+        let mut table =
+            table(each(&rows, |row| row.0), each(&rows, |row| row.1), confidences, bases);
+        if self.probabilities {
+            let all =
+                table.probabilities.insert(Scores::zeros(graph.node_count(), data.classes().len()));
+            for node in graph.nodes() {
+                let row = all.row_mut(node.index()).iter_mut().enumerate();
+                row.for_each(|(class, cell)| *cell = found.probability(node, ClassId::new(class)));
+            }
+        }
+        Ok(Outcome::new(table, notes))
+    }
+
+    fn explanation(
+        &self,
+        data: &Dataset,
+        node: NodeId,
+        mut notes: Vec<Note>,
+        run: &Run,
+    ) -> Result<Outcome, TaskError> {
+        const CLASSES_SHOWN: usize = 3;
+        let model = data.model(run)?;
+        let ((class, confidence, basis), reasons) =
+            (model.answer(node), reasons(&model, node, run)?);
+        let quoted = |class: usize| format!("\"{}\"", escape_controls(&data.classes()[class]));
+        let (name, label, sure) =
+            (data.quoted(node), quoted(class.index()), percent(confidence.into()));
+        let mut shares = Vec::from_iter((0..data.classes().len()).map(|class| (class, 0.0)));
+        reasons.iter().for_each(|reason| shares[reason.label].1 += f64::from(reason.share));
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let shares = shares.iter().take(CLASSES_SHOWN).filter(|(_, share)| *share > 0.0);
+        let shares =
+            shares.map(|&(class, share)| format!("{} {:.0}%", quoted(class), 100.0 * share));
+        notes.push(Topic::Result.says(match basis {
+            Basis::Known => format!("{name} is known to be {label}."),
+            Basis::Prior => format!(
+                "No known label is connected to {name}, so {label} is a guess, {sure} sure."
+            ),
+            Basis::Graph => format!(
+                "{name} is predicted to be {label}, {sure} sure. Labels reach it from {}; the \
+                 largest shares by class are {}.",
+                counted(reasons.len(), "known node"),
+                Vec::from_iter(shares).join(", "),
+            ),
+        }));
+        let rows = &reasons[..reasons.len().min(self.top)];
+        let columns = [
+            ("node", Column::Nodes(each(rows, |row| row.node))),
+            ("label", Column::Classes(each(rows, |row| row.label))),
+            ("share", Column::Probabilities(each(rows, |row| row.share))),
+            ("distance", Column::Counts(each(rows, |row| row.distance))),
+        ];
+        Ok(Outcome::new(Table::of(columns), notes))
+    }
+}
+
+fn numbers(data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    let (values, bases): (_, Vec<_>) =
+        predict_numbers(data.graph(), &data.numbers()?, run)?.into_iter().unzip();
+    notes.push(Topic::Result.says(coverage(&bases, "Gave the mean to")));
+    let nodes = Column::Nodes(data.graph().nodes().collect());
+    let columns =
+        [("node", nodes), ("label", Column::Labels(values)), ("basis", Column::Bases(bases))];
+    Ok(Outcome::new(Table::of(columns), notes))
+}
+
+fn table(
+    nodes: Vec<NodeId>,
+    labels: Vec<ClassId>,
+    confidences: Vec<f32>,
+    bases: Vec<Basis>,
+) -> Table {
+    Table::of([
+        ("node", Column::Nodes(nodes)),
+        ("label", Column::Classes(labels)),
+        ("confidence", Column::Probabilities(confidences)),
+        ("basis", Column::Bases(bases)),
+    ])
+}
+
+/// How many nodes were predicted, and what was `done` for those that no label reaches.
+fn coverage(bases: &[Basis], done: &str) -> String {
+    let count = |basis| bases.iter().filter(|&&own| own == basis).count();
+    let line = format!("Predicted {} from the graph.", counted(count(Basis::Graph), "node"));
+    match count(Basis::Prior) {
+        0 => line,
+        rest => {
+            format!("{line} {done} {} that no known label is connected to.", counted(rest, "node"))
+        }
+    }
+}
+
+/// What accuracy to expect, and a warning when the graph does not help.
+fn expectation(prediction: &Prediction, classes: usize) -> Vec<Note> {
+    /// With fewer held-out labels, even a good method may fail to show a lead.
+    const CONCLUSIVE: usize = 30;
+    if classes == 1 {
+        let text =
+            "Only one class is known, so every node gets it. Label some nodes of another class.";
+        return vec![Warning::OneClass.says(text)];
+    }
+    let Some(held_out) = prediction.held_out().filter(|tally| tally.is_telling()) else {
+        return vec![Topic::Result.says(
+            "Expected accuracy: unknown, and the confidences are rough. Testing takes several \
+             labels of each class in one component.",
+        )];
+    };
+    let ((low, high), labels) = (held_out.interval(), counted(held_out.labels, "held-out label"));
+    let [accuracy, low, high, guess] =
+        [held_out.accuracy(), low, high, held_out.guessing_accuracy()].map(percent);
+    let line = format!("Expected accuracy: {accuracy} (likely {low} to {high}), from {labels}.");
+    let guess = format!("guessing the commonest class ({guess})");
+    let doubt = match held_out.labels < CONCLUSIVE && held_out.right > held_out.commonest {
+        true => {
+            Topic::Result.says(format!("That is too few labels to be sure of a lead over {guess}."))
+        }
+        false => Warning::NoBetterThanGuessing
+            .says(format!("As far as these labels show, the graph is no better than {guess}.")),
+    };
+    let doubt = Some(doubt).filter(|_| !held_out.beats_guessing());
+    [Topic::ExpectedAccuracy(held_out).says(line)].into_iter().chain(doubt).collect()
+}

@@ -1,0 +1,48 @@
+//! `tree`
+
+use gp_graph::Run;
+use gp_report::counted;
+use gp_trees::{Roots, TreeKind, TreeSampler};
+
+use crate::error::TaskError;
+use crate::input::{Dataset, LabelUse};
+use crate::note::{Note, Topic};
+use crate::options::options;
+use crate::table::{Column, Table, each};
+use crate::task::{Outcome, Task};
+
+options! {
+    /// Draw a spanning forest: one tree for each component
+    ///
+    /// Each row is an edge from a parent to its child, and parents come first. Weights are the graph's own.
+    /// An isolated node has no edge, and so no row. The output may also be .mtx, .graphml or .parquet.
+    ///
+    /// Examples:
+    ///   graphpredict tree edges.tsv --seed 7
+    ///   graphpredict tree edges.tsv --kind min-resistance --output tree.tsv
+    Tree {
+        /// How the trees are drawn
+        kind: TreeKind as "KIND" = "random",
+        /// For shortest-path: try every node as the root, not a sample; the time is quadratic
+        all_roots: bool
+    }
+}
+
+impl Task for Tree {
+    fn labels(&self) -> LabelUse {
+        LabelUse::None
+    }
+
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+        let roots = if self.all_roots { Roots::All } else { Roots::default() };
+        let forest = TreeSampler::new(data.graph(), self.kind).with_roots(roots).sample(run)?;
+        let edges =
+            Vec::from_iter(forest.order().iter().filter_map(|&v| Some((forest.parent(v)?, v))));
+        let trees = counted(forest.node_count() - edges.len(), "tree");
+        notes.push(
+            Topic::Result.says(format!("Forest: {trees} with {}.", counted(edges.len(), "edge"))),
+        );
+        let weights = Column::Numbers(each(&edges, |edge| forest.weight(edge.1)));
+        Ok(Outcome::new(Table::of_edges(edges, ("weight", weights)), notes))
+    }
+}

@@ -1,0 +1,68 @@
+//! The command line. It translates arguments into a task, and the task's outcome into files.
+
+mod arguments;
+mod console;
+mod context;
+mod convert;
+mod generate;
+mod knn;
+mod stream;
+mod task;
+mod write;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use gp_io::WriteError;
+use gp_tasks::TASKS;
+
+use self::console::say;
+use self::context::{Context, GlobalOptions};
+use self::generate::Generate;
+
+const EXAMPLES: &str = "\
+Examples:
+  graphpredict predict edges.tsv --labels known.tsv --output predicted.tsv
+  graphpredict evaluate edges.tsv --labels all.tsv --method auto,wta
+  graphpredict predict --help";
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Command::new("graphpredict")
+        .subcommands(TASKS.iter().map(|(name, new)| task::command(name, &*new())))
+        .subcommands([
+            knn::command(),
+            convert::command(),
+            Generate::augment_args(Command::new("generate")),
+        ]);
+    let command = GlobalOptions::augment_args(command)
+        .about("Given a network and the labels of a few nodes, predict the rest and say how sure")
+        .version(env!("CARGO_PKG_VERSION"))
+        .after_help(EXAMPLES);
+    console::hush_parquet_panics();
+    match run(&command
+        .max_term_width(100)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .get_matches())
+    {
+        Err(error) if !error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => {
+            say(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(matches: &ArgMatches) -> Result<()> {
+    let (name, given) = matches.subcommand().expect("a command is required");
+    Context::run_with(GlobalOptions::from_arg_matches(matches)?, |context| {
+        match TASKS.iter().find(|task| task.0 == name) {
+            Some((_, new)) => task::run(name, new(), given, context),
+            None if name == "knn" => knn::run(given, context),
+            None if name == "convert" => convert::run(given, context),
+            None => Generate::from_arg_matches(given)?.run(context),
+        }
+    })
+}

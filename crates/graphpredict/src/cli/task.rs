@@ -1,0 +1,86 @@
+//! The command of any task.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use gp_tasks::options::Kind;
+use gp_tasks::{LabelUse, Task};
+
+use super::context::Context;
+use super::{arguments, stream, write};
+
+const STREAM: &str = "Answer each line of standard input with one: `predict NODE` with `label LABEL` \
+                      or `unknown`, `reveal NODE LABEL` with `ok`, and anything else with `error \
+                      MESSAGE`. A tab follows the first word. --labels are those known at the start";
+
+pub fn command(name: &'static str, task: &dyn Task) -> Command {
+    let help = task.about().replace("\n ", "\n");
+    let (about, details) = help.trim().split_once("\n\n").unwrap_or((&help, ""));
+    let mut labels = arguments::file("labels", "Rows of a node and its label");
+    if task.labels().is_required() {
+        let others = ["label_attribute"].into_iter().chain((name == "online").then_some("stream"));
+        labels = labels.required_unless_present_any(others);
+    }
+    // These two concern only how the command line answers.
+    let flag = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    Command::new(name)
+        .about(about.to_owned())
+        .after_help(details.to_owned())
+        .args(arguments::of_source((task.labels() != LabelUse::None).then_some(labels)))
+        .args(arguments::of(task))
+        .args((name == "online").then(|| flag("stream", STREAM)))
+        .args((name == "info").then(|| flag("json", "Write one JSON object, not a table")))
+}
+
+pub fn run(
+    name: &str,
+    mut task: Box<dyn Task>,
+    typed: &ArgMatches,
+    context: &Context,
+) -> Result<()> {
+    let is_set = |flag| typed.try_get_one(flag).is_ok_and(|value| value == Some(&true));
+    arguments::set(&mut *task, typed)?;
+    task.check()?;
+    let source = arguments::source(typed)?;
+    let files = task.declared().into_iter().filter(|option| option.kind == Kind::Nodes);
+    let files = files.filter_map(|option| arguments::path(typed, option.name));
+    let inputs: Vec<PathBuf> =
+        [source.path.clone()].into_iter().chain(source.labels.clone()).chain(files).collect();
+    if is_set("stream") {
+        return stream::run(&source, &inputs, typed, context);
+    }
+
+    // Outputs are opened before the work, so that a bad path fails at once.
+    let output = context.output(&inputs)?;
+    let is_labelling =
+        task.labels() == LabelUse::Classes && arguments::path(typed, "explain").is_none();
+    match name {
+        "predict" if is_labelling => output.check_extension(&["graphml"], ".tsv, .csv or .graphml"),
+        "tree" => output.check_graph(),
+        _ if is_set("json") => output.check_extension(&["json"], ".json"),
+        _ => output.check_table(),
+    }?;
+    let report =
+        context.second_output("--report", arguments::path(typed, "report"), &output, &inputs)?;
+    let is_page = report.as_ref().is_none_or(|it| matches!(&*it.extension(), "html" | "htm"));
+    ensure!(is_page, "--report writes a page; end its name in .html");
+
+    let data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
+    let outcome = context.compute(|run| Ok(task.run(&data, run)?))?;
+    context.write(|run| {
+        // The page goes first, since a closed pipe ends the program.
+        if let Some((report, page)) = report.zip(outcome.page) {
+            report.write_bytes(page.as_bytes())?;
+        }
+        match is_set("json") {
+            true => write::as_json(output, &outcome.table),
+            false if output.check_table().is_err() => {
+                write::as_graph(output, &outcome.table, &data, run)
+            }
+            false => Ok(outcome.table.write(output, &data, run)?),
+        }
+    })?;
+    context.summarise(outcome.notes);
+    Ok(())
+}
