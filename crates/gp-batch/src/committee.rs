@@ -6,7 +6,7 @@ use gp_graph::{ClassId, Graph, Labels, Run, memory};
 use gp_trees::{Forest, NearestLabels, TreeKind, TreeSampler};
 use rayon::prelude::*;
 
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{Question, Result, Scorer, Scores};
 
 /// How many trees a thread draws at most between two counts of the votes.
 const TREES_PER_THREAD: usize = 9;
@@ -47,8 +47,8 @@ impl Committee {
         graph: &Graph,
         questions: &[Question],
         run: &Run,
-        member: impl Fn(&Forest, &Labels) -> Result<Vec<Option<ClassId>>, PredictError> + Sync,
-    ) -> Result<Vec<Scores>, PredictError> {
+        member: impl Fn(&Forest, &Labels) -> Result<Vec<Option<ClassId>>> + Sync,
+    ) -> Result<Vec<Scores>> {
         self.count_ballots(graph, questions, run, |forest| {
             let ballot = |question: &Question| {
                 let labels = member(forest, question.known)?;
@@ -64,8 +64,8 @@ impl Committee {
         graph: &Graph,
         questions: &[Question],
         run: &Run,
-        member: impl Fn(&Forest) -> Result<Vec<Ballot>, PredictError> + Sync,
-    ) -> Result<Vec<Scores>, PredictError> {
+        member: impl Fn(&Forest) -> Result<Vec<Ballot>> + Sync,
+    ) -> Result<Vec<Scores>> {
         let sampler = TreeSampler::new(graph, self.kind).for_lines();
         let trees = if sampler.is_deterministic() { 1 } else { self.trees.get() as usize };
         let ballots_of = |runs: &[Run]| {
@@ -113,12 +113,7 @@ impl Committee {
 pub struct Wta(pub Committee);
 
 impl Scorer for Wta {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         questions.iter().try_for_each(|question| question.known.check_fits(graph))?;
         let list = |question: &Question| question.known.known().collect();
         let known: Vec<Vec<_>> = questions.iter().map(list).collect();

@@ -5,6 +5,9 @@ use gp_model::ModelError;
 use gp_resistance::ResistanceError;
 use gp_trees::TreeError;
 
+/// A result whose error is a [`PredictError`] by default.
+pub type Result<T, E = PredictError> = std::result::Result<T, E>;
+
 /// Why a prediction cannot be made.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

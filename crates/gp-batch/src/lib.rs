@@ -11,7 +11,7 @@ mod predictor;
 pub use auto::Auto;
 pub use classic::{Harmonic, MinCut, Poisson, Spreading, Tikhonov};
 pub use committee::{Committee, Wta};
-pub use error::PredictError;
+pub use error::{PredictError, Result};
 pub use gp_graph::Basis;
 pub use gp_model::{HeldOut, MAX_SCORES, Prediction, Question, Scores};
 pub use online::{Gpa, MajorityVote, Shazoo, TreeOpt};

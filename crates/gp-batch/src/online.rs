@@ -5,7 +5,7 @@ use gp_online::{PerceptronLabels, random_order};
 use gp_trees::shazoo_labels;
 use rayon::prelude::*;
 
-use crate::{Committee, PredictError, Question, Scorer, Scores};
+use crate::{Committee, Question, Result, Scorer, Scores};
 
 /// On each tree of a committee, the least cuts label the branching points between the known nodes,
 /// and any other node follows the nearer end of its path in resistance.
@@ -16,12 +16,7 @@ use crate::{Committee, PredictError, Question, Scorer, Scores};
 pub struct Shazoo(pub Committee);
 
 impl Scorer for Shazoo {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         self.0.vote(graph, questions, run, |forest, known| Ok(shazoo_labels(forest, known)?))
     }
 }
@@ -34,12 +29,7 @@ impl Scorer for Shazoo {
 pub struct TreeOpt(pub Committee);
 
 impl Scorer for TreeOpt {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         Shazoo(Committee { unit_weights: true, ..self.0 }).scores(graph, questions, run)
     }
 }
@@ -53,12 +43,7 @@ impl Scorer for TreeOpt {
 pub struct Gpa(pub Committee);
 
 impl Scorer for Gpa {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         questions.iter().try_for_each(|question| question.known.check_fits(graph))?;
         let orders = Vec::from_iter(questions.iter().map(|it| random_order(it.known, run.seed)));
         self.0.count_ballots(graph, questions, run, |forest| {
@@ -78,12 +63,7 @@ impl Scorer for Gpa {
 pub struct MajorityVote;
 
 impl Scorer for MajorityVote {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let answer = |(index, Question { known, about }): (usize, &Question)| {
             run.report("voting", index as u64, questions.len() as u64)?;
             let mut scores = Scores::zeros(about.len(), known.class_count());

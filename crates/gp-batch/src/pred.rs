@@ -2,7 +2,7 @@
 
 use gp_graph::{Graph, Run};
 
-use crate::{Committee, PredictError, Question, Scorer, Scores};
+use crate::{Committee, Question, Result, Scorer, Scores};
 
 /// A committee of [PRED](gp_active::pred), the predictor whose mistakes on a tree are limited by the
 /// choice of the known nodes. The weights count only while a tree is drawn.
@@ -13,12 +13,7 @@ use crate::{Committee, PredictError, Question, Scorer, Scores};
 pub struct Pred(pub Committee);
 
 impl Scorer for Pred {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         self.0.vote(graph, questions, run, |forest, known| Ok(gp_active::pred(forest, known)?))
     }
 }

@@ -3,10 +3,10 @@
 use gp_graph::{Graph, Labels, Run};
 use gp_model::{Prediction, Question, Scores};
 
-use crate::PredictError;
+use crate::Result;
 
 /// Predicts from other labels on the same graph.
-pub type Refit<'a> = Box<dyn Fn(&Labels, &Run) -> Result<Prediction, PredictError> + Sync + 'a>;
+pub type Refit<'a> = Box<dyn Fn(&Labels, &Run) -> Result<Prediction> + Sync + 'a>;
 
 /// A method that labels every node.
 pub trait Predictor: Sync {
@@ -15,8 +15,7 @@ pub trait Predictor: Sync {
     /// # Errors
     /// When no label is known, the labels do not fit the graph, the job is past
     /// [`MAX_SCORES`](crate::MAX_SCORES), or it is cancelled.
-    fn predict(&self, graph: &Graph, known: &Labels, run: &Run)
-    -> Result<Prediction, PredictError>;
+    fn predict(&self, graph: &Graph, known: &Labels, run: &Run) -> Result<Prediction>;
 
     /// The same for the first of several labellings, with a way to predict the others that reuses
     /// what the method has learnt of the graph.
@@ -28,7 +27,7 @@ pub trait Predictor: Sync {
         graph: &'a Graph,
         known: &Labels,
         run: &Run,
-    ) -> Result<(Prediction, Refit<'a>), PredictError> {
+    ) -> Result<(Prediction, Refit<'a>)> {
         Ok((
             self.predict(graph, known, run)?,
             Box::new(|known, run| self.predict(graph, known, run)),
@@ -48,21 +47,11 @@ pub trait Scorer: Sync {
     ///
     /// # Errors
     /// When the method fails or is cancelled.
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError>;
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>>;
 }
 
 impl<S: Scorer> Predictor for S {
-    fn predict(
-        &self,
-        graph: &Graph,
-        known: &Labels,
-        run: &Run,
-    ) -> Result<Prediction, PredictError> {
+    fn predict(&self, graph: &Graph, known: &Labels, run: &Run) -> Result<Prediction> {
         gp_model::calibrate(graph, known, run, |questions| self.scores(graph, questions, run))
     }
 }

@@ -59,7 +59,7 @@ pub(crate) fn bootstrap(
     let (mut low, mut high) = LOG_SCALE_LIMITS;
     for _ in 0..7 {
         let middle = (low + high) / 2.0;
-        combiner.set_scale_prior(middle, LOG_SCALE_DEVIATION);
+        *combiner = combiner.with_scale(middle, LOG_SCALE_DEVIATION);
         let confidence = answers(combiner, &first).iter().map(|answer| answer.1).sum::<f32>();
         *if confidence / nodes.len() as f32 > accuracy { &mut high } else { &mut low } = middle;
     }

@@ -84,8 +84,7 @@ pub fn calibrate<E: From<ModelError>>(
             examples.push(Examples::new(values, nodes, known));
         }
     }
-    let mut combiner = Combiner::new(&SIGNALS, classes, false, 0);
-    combiner.set_scale_prior(0.0, 1.0);
+    let mut combiner = Combiner::new(&SIGNALS, classes, false, 0).with_scale(0.0, 1.0);
     combiner.fit(examples.iter());
     let held_out = HeldOut::count(&combiner.judge(examples.iter()), known, &components);
 

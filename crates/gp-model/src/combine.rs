@@ -1,9 +1,9 @@
 //! From the experts' signals to probabilities, by a logistic model that is fitted on held-out labels.
 //!
-//! The log-odds of class `c` at a node are `offset(c) + Σ w_s · score_s(c) + Σ u_vc · covariate_v`.
-//! Each weight has a Gaussian prior, whose mean is multiplied by a common *scale*: an inverse
-//! temperature with a log-normal prior. The scale is positive, so labels that contradict the experts
-//! first flatten the probabilities. To reorder the classes, they must outweigh the weights' priors.
+//! The log-odds of class `c` at a node are `Σ w_s · score_s(c) + Σ u_vc · covariate_v`. Each weight has
+//! a Gaussian prior, and is multiplied by a common *scale*: a positive inverse temperature. With few
+//! labels the priors are narrow, so labels that contradict the experts lower the scale, which flattens
+//! the probabilities and keeps their order. With many, the weights are free of it and may change sign.
 
 use gp_graph::{ClassId, Labels, NodeId};
 
@@ -14,17 +14,17 @@ use crate::minimise::minimise;
 const SCALE_DEVIATION: f32 = 0.6;
 /// A handful of held-out labels misleads more than its count suggests, since hiding one changes the
 /// experts that judge the others. With so many, the priors of the weights have half their variance.
-const HALF_TRUSTED: f32 = 80.0;
+const HALF_TRUSTED: f32 = 40.0;
 /// A score that takes less than this off the log-loss of a held-out label is not worth computing.
 const NEGLIGIBLE_LOSS: f64 = 0.002;
 
 /// How a signal enters the log-odds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// It has a value for each class, which is added as it is.
-    Offset,
     /// It has a value for each class, and one weight serves them all.
     Score,
+    /// The same, with the weight 1 whatever the scale.
+    Offset,
     /// It has one value for the node, and a weight for each class.
     Covariate,
 }
@@ -84,27 +84,19 @@ impl Examples {
     }
 }
 
-/// One weight, and where its values are.
-#[derive(Debug, Clone, Copy)]
-struct Term {
-    signal: usize,
-    /// The place of its first value.
-    first: usize,
-    mean: f32,
-    deviation: f32,
-}
+/// One weight's signal, with the place of its first value.
+type Term = (Signal, usize);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Combiner {
     classes: usize,
-    offsets: Vec<usize>,
     scores: Vec<Term>,
     /// Each has a weight for each class.
     covariates: Vec<Term>,
+    /// From 0 with no held-out label, towards 1 with many.
+    trust: f32,
     /// The mean and the deviation of the logarithm of the scale.
     scale_prior: (f32, f32),
-    /// The logarithm of the scale and then each weight, in deviations from its prior mean.
-    point: Vec<f32>,
     /// Those of the scores, and then those of the covariates.
     weights: Vec<f32>,
     pub has_converged: bool,
@@ -113,42 +105,27 @@ pub(crate) struct Combiner {
 impl Combiner {
     /// A model at its prior.
     pub fn new(signals: &[Signal], classes: usize, weighs_pairs: bool, held_out: usize) -> Self {
-        let (mut offsets, mut scores, mut covariates) = (Vec::new(), Vec::new(), Vec::new());
-        let narrowing = (held_out as f32 / (held_out as f32 + HALF_TRUSTED)).sqrt();
-        let mut first = 0;
-        for (signal, it) in signals.iter().enumerate() {
-            let term = Term { signal, first, mean: it.mean, deviation: narrowing * it.deviation };
-            match it.kind {
-                Kind::Offset => offsets.push(first),
-                Kind::Score => scores.push(term),
-                Kind::Covariate => covariates.push(term),
+        let (mut scores, mut covariates, mut first) = (Vec::new(), Vec::new(), 0);
+        for &signal in signals {
+            let terms = if signal.kind == Kind::Covariate { &mut covariates } else { &mut scores };
+            terms.push((signal, first));
+            if weighs_pairs && signal.pair_deviation > 0.0 {
+                let pair = Signal::covariate(signal.name, signal.pair_deviation);
+                covariates.extend((first..first + classes).map(|place| (pair, place)));
             }
-            if weighs_pairs && it.pair_deviation > 0.0 {
-                let deviation = narrowing * it.pair_deviation;
-                let pair = |first| Term { first, mean: 0.0, deviation, signal };
-                covariates.extend((first..first + classes).map(pair));
-            }
-            first += it.width(classes);
+            first += signal.width(classes);
         }
-        let point = vec![0.0; 1 + scores.len() + covariates.len() * classes];
-        let (scale_prior, weights, has_converged) = ((0.0, SCALE_DEVIATION), Vec::new(), true);
-        let model = Self {
-            classes,
-            offsets,
-            scores,
-            covariates,
-            scale_prior,
-            point,
-            weights,
-            has_converged,
-        };
-        Self { weights: model.weights_at(&model.point), ..model }
+        let trust = held_out as f32 / (held_out as f32 + HALF_TRUSTED);
+        let (scale_prior, weights, has_converged) = Default::default();
+        Self { classes, scores, covariates, trust, scale_prior, weights, has_converged }
+            .with_scale(0.0, SCALE_DEVIATION)
     }
 
-    /// Sets the mean and the deviation of the scale's logarithm. The weights' deviations follow the mean.
-    pub fn set_scale_prior(&mut self, mean: f32, deviation: f32) {
-        self.scale_prior = (mean, deviation);
-        self.weights = self.weights_at(&self.point);
+    /// The model at its prior, with this mean and deviation for the logarithm of the scale.
+    pub fn with_scale(&self, mean: f32, deviation: f32) -> Self {
+        let mut model = Self { scale_prior: (mean, deviation), ..self.clone() };
+        model.fit([].iter());
+        model
     }
 
     /// Writes the probability of each class.
@@ -165,131 +142,107 @@ impl Combiner {
     }
 
     /// Each node of the `examples`, with its predicted class.
-    pub fn judge<'a>(
-        &self,
-        examples: impl Iterator<Item = &'a Examples>,
-    ) -> Vec<(NodeId, ClassId)> {
+    pub fn judge<'a>(&self, examples: impl Blocks<'a>) -> Vec<(NodeId, ClassId)> {
         let pairs = examples.flat_map(|block| block.truth.iter().zip(self.answers(&block.values)));
         pairs.map(|(&(node, _), (class, _))| (node, class)).collect()
     }
 
     /// Minimises the log-loss on `examples` plus the priors' penalty, and returns that minimum.
-    pub fn fit<'a>(&mut self, examples: impl Iterator<Item = &'a Examples> + Clone) -> f64 {
+    pub fn fit<'a>(&mut self, examples: impl Blocks<'a>) -> f64 {
         // A rough curvature for each weight: a covariate's weight sees only its own class's examples.
         let count = 0.2 * examples.clone().map(|block| block.truth.len()).sum::<usize>() as f32;
         let seen = |at| if at <= self.scores.len() { count } else { count / self.classes as f32 };
-        let deviations =
-            [self.scale_prior.1].into_iter().chain(self.terms().map(|it| it.deviation));
-        let curvature =
-            deviations.enumerate().map(|(at, deviation)| 1.0 + seen(at) * deviation.powi(2));
-        let (point, loss, has_converged) =
-            minimise(self.point.clone(), &Vec::from_iter(curvature), |point| {
-                self.penalised_loss(point, examples.clone())
-            });
-        (self.weights, self.point, self.has_converged) =
-            (self.weights_at(&point), point, has_converged);
+        let variances = self.signals().map(|signal| self.trust * signal.deviation.powi(2));
+        let variances = [self.scale_prior.1.powi(2)].into_iter().chain(variances).enumerate();
+        let curvature = Vec::from_iter(variances.map(|(at, variance)| 1.0 + seen(at) * variance));
+        let (point, loss, has_converged) = minimise(&curvature, |point| {
+            let terms = self.weights_at(point);
+            let weights = Vec::from_iter(terms.iter().map(|[weight, ..]| *weight));
+            let (loss, slopes) = self.loss(&weights, examples.clone());
+            let mut gradient = point.to_vec();
+            for (at, (slope, [_, by_scale, by_own])) in slopes.iter().zip(terms).enumerate() {
+                gradient[0] += slope.sum() * by_scale;
+                gradient[at + 1] += slope.sum() * by_own;
+            }
+            (loss + point.iter().map(|&z| f64::from(z * z) / 2.0).sum::<f64>(), gradient)
+        });
+        self.weights = self.weights_at(&point).iter().map(|[weight, ..]| *weight).collect();
+        self.has_converged = has_converged;
         loss
     }
 
     /// Fits, and returns the predicted class of each example, from a fit that has not seen it.
     ///
-    /// A score of prior mean 0 that adds next to nothing loses its weight, so that it need not be
-    /// computed. All weights shrink by as much as those unseen examples show them to be too sure.
+    /// A score of prior mean 0 that adds next to nothing loses its weight, and need not be computed.
     pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<(NodeId, ClassId)> {
-        let mut prior = self.clone();
         self.fit(examples.iter());
         let labels = examples.iter().map(|block| block.truth.len()).sum::<usize>() as f64;
         let limit = self.loss(&self.weights, examples.iter()).0 + NEGLIGIBLE_LOSS * labels;
-        for (at, term) in prior.scores.iter_mut().enumerate().filter(|it| it.1.mean == 0.0) {
+        for at in Vec::from_iter((0..self.scores.len()).filter(|&at| self.scores[at].0.mean == 0.0))
+        {
             let mut without = self.weights.clone();
             without[at] = 0.0;
             if self.loss(&without, examples.iter()).0 <= limit {
-                (term.deviation, self.weights) = (0.0, without);
+                (self.scores[at].0.deviation, self.weights) = (0.0, without);
             }
         }
-        let (half, mut unseen) = (|which| examples.iter().skip(which).step_by(2), Vec::new());
-        for which in 0..2 {
-            let mut other = prior.clone();
+        let half = |which: usize| examples.iter().skip(which).step_by(2);
+        let judge = |which: usize| {
+            let mut other = self.clone();
             other.fit(half(1 - which));
-            unseen.extend(half(which).map(|Examples { values, truth }| {
-                let mut parts = vec![Lane::ZERO; 2 * self.classes];
-                let (offsets, weighted) = parts.split_at_mut(self.classes);
-                vectorized!(for class in 0..self.classes {
-                    (offsets[class], weighted[class]) =
-                        other.log_odds(&other.weights, values, class);
-                });
-                Examples { values: parts, truth: truth.clone() }
-            }));
-        }
-        // With few examples the fit above owes much to its prior, which presumes that the graph helps.
-        let mut check = Self::new(
-            &[Signal::offset("offsets"), Signal::score("the rest", 1.0, 0.0)],
-            self.classes,
-            false,
-            0,
-        );
-        check.set_scale_prior(0.0, 14.0 / (20.0 + labels as f32));
-        check.fit(unseen.iter());
-        check.weights[0] = check.weights[0].min(1.0);
-        self.weights.iter_mut().for_each(|weight| *weight *= check.weights[0]);
-        check.judge(unseen.iter())
+            other.judge(half(which))
+        };
+        [judge(0), judge(1)].concat()
     }
 
-    /// The weight of each score, by the number of its signal.
-    pub fn score_weights(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.scores.iter().zip(&self.weights).map(|(term, &weight)| (term.signal, weight))
+    /// The name of each score, with its weight.
+    pub fn score_weights(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        self.scores.iter().zip(&self.weights).map(|(term, &weight)| (term.0.name, weight))
     }
 
-    /// The term of each weight.
-    fn terms(&self) -> impl Iterator<Item = &Term> {
+    /// The signal of each weight.
+    fn signals(&self) -> impl Iterator<Item = &Signal> {
         let repeated = |term| std::iter::repeat_n(term, self.classes);
-        self.scores.iter().chain(self.covariates.iter().flat_map(repeated))
+        self.scores.iter().chain(self.covariates.iter().flat_map(repeated)).map(|term| &term.0)
     }
 
-    fn scale_at(&self, point: &[f32]) -> f32 {
-        (self.scale_prior.0 + self.scale_prior.1 * point[0]).exp()
-    }
-
-    fn weights_at(&self, point: &[f32]) -> Vec<f32> {
-        let (scale, unit) = (self.scale_at(point), self.scale_prior.0.exp());
-        self.terms()
-            .zip(&point[1..])
-            .map(|(it, z)| scale * it.mean + unit * it.deviation * z)
-            .collect()
-    }
-
-    /// The two parts of a class's log-odds: the offsets, and what has a weight.
-    #[inline(always)]
-    fn log_odds(&self, weights: &[f32], values: &[Lane], class: usize) -> (Lane, Lane) {
-        let ((shared, own), mut offset, mut weighted) =
-            (weights.split_at(self.scores.len()), Lane::ZERO, Lane::ZERO);
-        for first in &self.offsets {
-            offset += values[first + class];
-        }
-        for (term, &weight) in self.scores.iter().zip(shared) {
-            weighted += values[term.first + class] * weight;
-        }
-        for (at, term) in self.covariates.iter().enumerate() {
-            weighted += values[term.first] * own[at * self.classes + class];
-        }
-        (offset, weighted)
+    /// Each weight, and its slopes in the first coordinate of `point` and in its own. Those are the
+    /// scale and then each weight, in deviations from their prior means.
+    fn weights_at(&self, point: &[f32]) -> Vec<[f32; 3]> {
+        // The scale falls more readily than it rises, since many graphs say little of their labels.
+        let log = self.scale_prior.1 * point[0];
+        let scale = (self.scale_prior.0 + log - log.min(0.0).powi(2)).exp();
+        let slope = scale * (1.0 - 2.0 * log.min(0.0)) * self.scale_prior.1;
+        let of_signal = |(signal, z): (&Signal, &f32)| {
+            let deviation = signal.deviation * self.trust.sqrt();
+            let (tied, own) =
+                (signal.mean + (1.0 - self.trust) * deviation * z, self.trust * deviation);
+            match signal.kind {
+                Kind::Offset => [1.0, 0.0, 0.0],
+                _ => [scale * tied + own * z, slope * tied, scale * (deviation - own) + own],
+            }
+        };
+        self.signals().zip(&point[1..]).map(of_signal).collect()
     }
 
     #[inline(always)]
     fn probabilities(&self, weights: &[f32], values: &[Lane], classes: &mut [Lane]) {
-        for (class, odds) in classes.iter_mut().enumerate() {
-            let (offset, weighted) = self.log_odds(weights, values, class);
-            *odds = offset + weighted;
+        let (shared, own) = weights.split_at(self.scores.len());
+        for (class, result) in classes.iter_mut().enumerate() {
+            let mut odds = Lane::ZERO;
+            for (&(_, first), &weight) in self.scores.iter().zip(shared) {
+                odds += values[first + class] * weight;
+            }
+            for (at, &(_, place)) in self.covariates.iter().enumerate() {
+                odds += values[place] * own[at * self.classes + class];
+            }
+            *result = odds;
         }
         lanes::softmax(classes);
     }
 
     /// The log-loss, and its slope in each weight.
-    fn loss<'a>(
-        &self,
-        weights: &[f32],
-        examples: impl Iterator<Item = &'a Examples>,
-    ) -> (f64, Vec<Lane>) {
+    fn loss<'a>(&self, weights: &[f32], examples: impl Blocks<'a>) -> (f64, Vec<Lane>) {
         let (mut loss, mut slopes) = (0.0, vec![Lane::ZERO; weights.len()]);
         let mut errors = vec![Lane::ZERO; self.classes];
         for Examples { values, truth } in examples {
@@ -305,34 +258,21 @@ impl Combiner {
                 let (shared, own) = slopes.split_at_mut(self.scores.len());
                 for (class, &error) in errors.iter().enumerate() {
                     let error = error * present;
-                    for (slope, term) in shared.iter_mut().zip(&self.scores) {
-                        *slope += error * values[term.first + class];
+                    for (slope, &(_, first)) in shared.iter_mut().zip(&self.scores) {
+                        *slope += error * values[first + class];
                     }
-                    for (at, term) in self.covariates.iter().enumerate() {
-                        own[at * self.classes + class] += error * values[term.first];
+                    for (at, &(_, place)) in self.covariates.iter().enumerate() {
+                        own[at * self.classes + class] += error * values[place];
                     }
                 }
             }
         }
         (loss, slopes)
     }
-
-    fn penalised_loss<'a>(
-        &self,
-        point: &[f32],
-        examples: impl Iterator<Item = &'a Examples>,
-    ) -> (f64, Vec<f32>) {
-        let (scale, unit) = (self.scale_at(point), self.scale_prior.0.exp());
-        let (loss, slopes) = self.loss(&self.weights_at(point), examples);
-        let mut gradient = point.to_vec();
-        for (at, (term, slope)) in self.terms().zip(slopes).enumerate() {
-            let slope = slope.sum();
-            gradient[0] += slope * scale * term.mean * self.scale_prior.1;
-            gradient[at + 1] += slope * unit * term.deviation;
-        }
-        (loss + point.iter().map(|&z| f64::from(z * z) / 2.0).sum::<f64>(), gradient)
-    }
 }
+
+pub(crate) trait Blocks<'a>: Iterator<Item = &'a Examples> + Clone {}
+impl<'a, I: Iterator<Item = &'a Examples> + Clone> Blocks<'a> for I {}
 
 #[cfg(test)]
 mod tests {

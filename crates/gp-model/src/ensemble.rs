@@ -42,10 +42,10 @@ impl Ensemble {
         combiner: Option<&Combiner>,
     ) -> Scoring<'a> {
         let signals = signals();
-        let mut wanted = vec![true; signals.len()];
-        for (signal, weight) in combiner.iter().flat_map(|it| it.score_weights()) {
-            wanted[signal] = weight != 0.0;
-        }
+        let idle = Vec::from_iter(
+            combiner.iter().flat_map(|it| it.score_weights()).filter(|it| it.1 == 0.0),
+        );
+        let wanted = signals.iter().map(|signal| !idle.contains(&(signal.name, 0.0))).collect();
         let values = vec![Lane::ZERO; Signal::total_width(&signals, self.batch.classes)];
         let scratch = Block::new(self.batch.columns_of(fold).end);
         Scoring { ensemble: self, walk, fold, wanted, scratch, values }

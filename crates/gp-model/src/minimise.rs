@@ -11,13 +11,13 @@ struct Secant {
     product: f32,
 }
 
-/// The point near the minimum of a smooth function, its value, and whether the search converged.
+/// From 0 to a point near the minimum of a smooth function: that point, its value, and whether the search converged.
 /// `curvature` is a guess at the diagonal of the Hessian.
 pub(crate) fn minimise(
-    mut point: Vec<f32>,
     curvature: &[f32],
     value_and_gradient: impl Fn(&[f32]) -> (f64, Vec<f32>),
 ) -> (Vec<f32>, f64, bool) {
+    let mut point = vec![0.0; curvature.len()];
     let (mut value, mut gradient) = value_and_gradient(&point);
     let mut secants = Vec::new();
     for _ in 0..MOST_STEPS {

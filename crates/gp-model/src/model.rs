@@ -8,7 +8,6 @@ use gp_graph::{Basis, Cancelled, ClassId, Components, Graph, GraphError, Labels,
 use rayon::prelude::*;
 
 use crate::diffusion::contributions;
-use crate::ensemble::signals;
 use crate::error::ModelError;
 use crate::fit::{Fit, Problem};
 use crate::folds::deal;
@@ -77,8 +76,7 @@ impl<G: Deref<Target = Graph>> Model<G> {
 
     /// The name of each score that the experts give a class, with its weight in the log-odds.
     pub fn weights(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        let signals = signals();
-        self.fit.combiner.score_weights().map(move |(at, weight)| (signals[at].name, weight))
+        self.fit.combiner.score_weights()
     }
 
     /// A label for every node, with the probability of each class.

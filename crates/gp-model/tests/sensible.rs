@@ -64,7 +64,10 @@ fn a_path_labelled_at_its_ends_splits_in_the_middle() {
 
 #[test]
 fn a_component_with_one_class_of_labels_gets_that_class() {
-    for (long, small, labelled) in [(5000, 30, 25), (200, 200, 150), (10, 3000, 2500)] {
+    let others = [2, 4, 9, 12, 50, 400, 1000].map(|labelled| (1000, 1200, labelled));
+    for (long, small, labelled) in
+        [(5000, 30, 25), (200, 200, 150), (10, 3000, 2500)].into_iter().chain(others)
+    {
         let edges = [ring(0..long), ring(long..long + small)].concat();
         let graph = Graph::from_edges(long + small, edges).unwrap();
         for lone in [0, 1] {
@@ -73,6 +76,24 @@ fn a_component_with_one_class_of_labels_gets_that_class() {
             assert_eq!(share(&prediction, 0..long, lone), 1.0);
             assert_eq!(share(&prediction, long..long + small, 1 - lone), 1.0);
         }
+    }
+}
+
+#[test]
+fn so_it_does_beside_a_component_in_which_classes_compete() {
+    let shape =
+        PlantedPartition { nodes: 2000, edges: 10_000, classes: 2, inside: 0.8, hubs: false };
+    let blocks = shape.generate(Seed(1)).unwrap();
+    let edges = blocks.graph.edges().map(|edge| (edge.source.index(), edge.target.index()));
+    let graph = Graph::from_edges(3000, edges.chain(ring(2000..3000))).unwrap();
+    for (step, lone) in [500, 100, 10, 2].into_iter().flat_map(|step| [(step, 1), (step, 2)]) {
+        let known =
+            blocks.labels.known().step_by(step).map(|(node, class)| (node.index(), class.index()));
+        assert_eq!(
+            share(&predict(&graph, known.chain([(2000, lone)])), 2000..3000, lone),
+            1.0,
+            "{step}"
+        );
     }
 }
 

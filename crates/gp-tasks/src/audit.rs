@@ -5,7 +5,7 @@ use std::ops::Deref;
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
 use gp_model::Model;
 
-use crate::TaskError;
+use crate::Result;
 
 /// What the other labels say about a known one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ impl Finding {
 ///
 /// # Errors
 /// When no label is known, the labels do not fit the graph, or the job is too large or cancelled.
-pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>, TaskError> {
+pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>> {
     findings(&Model::fit(graph, known, run)?, run)
 }
 
@@ -47,10 +47,7 @@ pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>, T
 ///
 /// # Errors
 /// When the job is cancelled.
-pub fn findings(
-    model: &Model<impl Deref<Target = Graph>>,
-    run: &Run,
-) -> Result<Vec<Finding>, TaskError> {
+pub fn findings(model: &Model<impl Deref<Target = Graph>>, run: &Run) -> Result<Vec<Finding>> {
     let known = model.known();
     let mut findings = model.cross_predict(run, |node, probabilities| {
         judge(node, known[node].expect("only known nodes are dealt"), probabilities)

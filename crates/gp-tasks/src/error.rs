@@ -12,6 +12,9 @@ use gp_resistance::ResistanceError;
 
 use crate::explore::WalkError;
 
+/// A result whose error is a [`TaskError`] by default.
+pub type Result<T, E = TaskError> = std::result::Result<T, E>;
+
 /// Why a task cannot be done. A message spells an option as the command line does.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

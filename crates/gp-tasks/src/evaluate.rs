@@ -8,7 +8,7 @@ use gp_batch::{PredictError, Predictor};
 use gp_graph::{ClassId, Graph, Labels, Run, Seed};
 
 use crate::metrics::Counts;
-use crate::{Reliability, Spread, TaskError, Training};
+use crate::{Reliability, Result, Spread, TaskError, Training};
 
 /// How labels are hidden, and how often.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,7 +37,7 @@ impl Trials {
     ///
     /// # Errors
     /// When the share is out of range, or there is no label to keep or none to hide.
-    pub fn known(&self, all: &Labels, trial: usize, seed: Seed) -> Result<Labels, TaskError> {
+    pub fn known(&self, all: &Labels, trial: usize, seed: Seed) -> Result<Labels> {
         let known = self.training.draw(all, seed.child("trial", trial))?;
         match all.known_count() {
             0 => Err(PredictError::NoLabels.into()),
@@ -109,7 +109,7 @@ pub fn evaluate(
     all: &Labels,
     trials: &Trials,
     run: &Run,
-) -> Result<Evaluation, TaskError> {
+) -> Result<Evaluation> {
     let mut evaluation = Evaluation::default();
     for trial in 0..trials.count.get() {
         run.report("trials", trial as u64, trials.count.get() as u64)?;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
 use gp_model::Model;
 
-use crate::TaskError;
+use crate::Result;
 
 /// A known node that counts for another node's label.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,12 +28,7 @@ pub struct Reason {
 ///
 /// # Errors
 /// When the node does not exist, no label is known, or the job is cancelled.
-pub fn explain(
-    graph: &Graph,
-    known: &Labels,
-    node: NodeId,
-    run: &Run,
-) -> Result<Vec<Reason>, TaskError> {
+pub fn explain(graph: &Graph, known: &Labels, node: NodeId, run: &Run) -> Result<Vec<Reason>> {
     reasons(&Model::fit(graph, known, run)?, node, run)
 }
 
@@ -45,7 +40,7 @@ pub fn reasons(
     model: &Model<impl Deref<Target = Graph>>,
     node: NodeId,
     run: &Run,
-) -> Result<Vec<Reason>, TaskError> {
+) -> Result<Vec<Reason>> {
     let (graph, known, influences) = (model.graph(), model.known(), model.influences(node, run)?);
     let distances = hops_from(node, graph);
     let reason = |((node, label), share): ((NodeId, ClassId), f32)| {

@@ -22,7 +22,7 @@ mod task;
 mod tasks;
 
 pub use audit::{Finding, audit, findings};
-pub use error::TaskError;
+pub use error::{Result, TaskError};
 pub use evaluate::{Evaluation, Trial, Trials, evaluate};
 pub use explain::{Reason, explain, reasons};
 pub use explore::{Exploration, GraphtronWalk, Reveal, Terrain, WalkError, Walker};

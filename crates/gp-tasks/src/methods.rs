@@ -3,7 +3,7 @@
 use gp_batch::{Auto, Committee, Gpa, MajorityVote, Pred, Predictor, Shazoo, TreeOpt, Wta};
 use gp_batch::{Harmonic, MinCut, Poisson, Spreading, Tikhonov};
 
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 
 /// The settings of all methods. Each method reads those that concern it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -111,7 +111,7 @@ impl Method {
     ///
     /// # Errors
     /// When there is none; the message lists those that exist.
-    pub fn named(name: &str) -> Result<&'static Self, TaskError> {
+    pub fn named(name: &str) -> Result<&'static Self> {
         let found = METHODS.iter().find(|method| method.name == name);
         let names = || Vec::from_iter(METHODS.iter().map(|method| method.name)).join(", ");
         found.ok_or_else(|| refusal!("no method is called {name:?}; use one of {}", names()))

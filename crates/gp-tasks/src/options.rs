@@ -10,7 +10,7 @@ use gp_io::{Encoding, Header, WeightsAre};
 use gp_knn::{Metric, Search, Weighting};
 use gp_trees::TreeKind;
 
-use crate::error::TaskError;
+use crate::error::{Result, TaskError};
 use crate::explore::{Reveal, Walker};
 use crate::learners::{ONLINE_METHODS, OnlineMethod};
 use crate::methods::{METHODS, Method};
@@ -76,7 +76,7 @@ pub trait Options {
     ///
     /// # Errors
     /// When the option does not take this value.
-    fn set(&mut self, name: &str, given: &Given) -> Result<bool, TaskError>;
+    fn set(&mut self, name: &str, given: &Given) -> Result<bool>;
 }
 
 /// Declares a struct of options. A field may have the name of its value and a default, as in
@@ -119,7 +119,7 @@ macro_rules! options {
                 [own, $($(self.$group.declared()),+)?].concat()
             }
 
-            fn set(&mut self, name: &str, given: &$crate::options::Given) -> Result<bool, $crate::error::TaskError> {
+            fn set(&mut self, name: &str, given: &$crate::options::Given) -> $crate::error::Result<bool> {
                 match name {
                     $(stringify!($name) => $crate::options::assign(&mut self.$name, name, given),)*
                     _ => Ok(false $($(|| self.$group.set(name, given)?)+)?),
@@ -139,17 +139,13 @@ pub(crate) fn declare<T: Value>(
     Declared { name, value_name, default, help, heading, kind, is_list, choices }
 }
 
-pub(crate) fn assign<T: Value>(
-    field: &mut T,
-    name: &str,
-    given: &Given,
-) -> Result<bool, TaskError> {
+pub(crate) fn assign<T: Value>(field: &mut T, name: &str, given: &Given) -> Result<bool> {
     *field = T::of(given).map_err(|cause| TaskError::BadValue { option: name.into(), cause })?;
     Ok(true)
 }
 
 /// Refuses the first two of these options that were both given.
-pub(crate) fn exclusive(options: &[(&'static str, bool)]) -> Result<(), TaskError> {
+pub(crate) fn exclusive(options: &[(&'static str, bool)]) -> Result<()> {
     match Vec::from_iter(options.iter().filter(|option| option.1))[..] {
         [&(first, _), &(second, _), ..] => Err(TaskError::Conflict { first, second }),
         _ => Ok(()),
@@ -160,7 +156,7 @@ pub(crate) fn exclusive(options: &[(&'static str, bool)]) -> Result<(), TaskErro
 pub(crate) fn needs(
     options: &[(&'static str, bool)],
     (needed, has): (&'static str, bool),
-) -> Result<(), TaskError> {
+) -> Result<()> {
     let given = options.iter().find(|option| option.1 && !has);
     given.map_or(Ok(()), |&(option, _)| Err(TaskError::Needs { option, needed }))
 }

@@ -10,7 +10,7 @@ pub use gp_report::{Heading, Network};
 use gp_report::{evaluate_page, online_page, predict_page, select_page};
 
 use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Pass};
-use crate::{Spread, TaskError, Training, Trials, evaluate};
+use crate::{Result, Spread, Training, Trials, evaluate};
 
 /// The further shares of known labels at which a report measures each method.
 const SHARES: [f64; 4] = [0.01, 0.05, 0.2, 0.5];
@@ -34,7 +34,7 @@ pub fn of_prediction(
     network: &Network,
     prediction: &Prediction,
     run: &Run,
-) -> Result<String, TaskError> {
+) -> Result<String> {
     let answer = |node| Answer {
         class: prediction.label(node),
         confidence: prediction.confidence(node),
@@ -54,7 +54,7 @@ pub fn of_evaluations(
     results: &[(&Method, Evaluation)],
     options: &MethodOptions,
     run: &Run,
-) -> Result<String, TaskError> {
+) -> Result<String> {
     let graph = network.graph;
     let most = if graph.node_count() + graph.edge_count() > LARGE_GRAPH { 1 } else { MOST_TRIALS };
     let evaluated = |(method, result): &(&Method, Evaluation)| {
@@ -74,7 +74,7 @@ pub fn of_evaluations(
         let (confusion, reliability) = (confusion.collect(), result.reliability.bins.to_vec());
         Ok(Evaluated { name: method.name, accuracy, random: Vec::new(), confusion, reliability })
     };
-    let methods = results.iter().map(evaluated).collect::<Result<Vec<_>, TaskError>>()?;
+    let methods = results.iter().map(evaluated).collect::<Result<Vec<_>>>()?;
     Ok(evaluate_page(heading, network.classes, &methods)?)
 }
 
@@ -82,10 +82,7 @@ pub fn of_evaluations(
 ///
 /// # Errors
 /// None that these results can cause.
-pub fn of_budgets(
-    heading: &Heading,
-    curves: &[(&Method, BudgetCurve)],
-) -> Result<String, TaskError> {
+pub fn of_budgets(heading: &Heading, curves: &[(&Method, BudgetCurve)]) -> Result<String> {
     let evaluated = |(method, curve): &(&Method, BudgetCurve)| {
         let points = |spreads: &[Spread]| {
             curve
@@ -123,7 +120,7 @@ pub fn of_picks(
     known: Option<&Labels>,
     picks: &[Pick],
     run: &Run,
-) -> Result<String, TaskError> {
+) -> Result<String> {
     let picks = picks.iter().map(|&Pick { node, stands_for }| gp_report::Pick { node, stands_for });
     Ok(select_page(heading, network, known, &Vec::from_iter(picks), run)?)
 }

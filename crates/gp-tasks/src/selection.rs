@@ -8,7 +8,7 @@ use gp_graph::{Cancelled, Graph, Labels, NodeId, Run};
 use gp_trees::{Forest, TreeKind, TreeSampler};
 use rand::seq::IndexedRandom;
 
-use crate::{Spread, TaskError};
+use crate::{Result, Spread, TaskError};
 
 /// Chooses nodes of one graph, round after round, on one spanning forest.
 #[derive(Debug, Clone)]
@@ -43,7 +43,7 @@ impl Selector {
         budget: usize,
         so_far: Option<(&Labels, &Prediction)>,
         candidates: Option<&[NodeId]>,
-    ) -> Result<Vec<Pick>, TaskError> {
+    ) -> Result<Vec<Pick>> {
         let known = so_far.iter().flat_map(|(known, _)| known.known().map(|(node, _)| node));
         let doubt = so_far.map(|(_, prediction)| doubts(prediction));
         let request = Request {
@@ -66,7 +66,7 @@ impl Selector {
         budget: usize,
         candidates: Option<&[NodeId]>,
         run: &Run,
-    ) -> Result<Vec<Pick>, TaskError> {
+    ) -> Result<Vec<Pick>> {
         let known = known.filter(|known| known.known_count() > 0);
         let prediction = known.map(|known| Auto.predict(graph, known, run)).transpose()?;
         self.choose(budget, known.zip(prediction.as_ref()), candidates)
@@ -112,12 +112,7 @@ impl Labelling<'_> {
     ///
     /// # Errors
     /// When a total leaves no label known or none hidden, or the predictor fails.
-    pub fn rounds(
-        &self,
-        mut known: Labels,
-        totals: &[usize],
-        run: &Run,
-    ) -> Result<Vec<f64>, TaskError> {
+    pub fn rounds(&self, mut known: Labels, totals: &[usize], run: &Run) -> Result<Vec<f64>> {
         let &Self { predictor, graph, all, chooser } = self;
         all.check_fits(graph).and(known.check_fits(graph)).map_err(gp_batch::PredictError::from)?;
         self.check(totals)?;
@@ -162,7 +157,7 @@ impl Labelling<'_> {
         in_rounds: bool,
         trials: NonZeroUsize,
         run: &Run,
-    ) -> Result<Vec<Spread>, TaskError> {
+    ) -> Result<Vec<Spread>> {
         self.check(budgets)?;
         let mut results = Vec::new();
         for trial in 0..trials.get() {
@@ -179,7 +174,7 @@ impl Labelling<'_> {
         Ok((0..budgets.len()).map(at).collect())
     }
 
-    fn check(&self, budgets: &[usize]) -> Result<(), TaskError> {
+    fn check(&self, budgets: &[usize]) -> Result<()> {
         let labels = self.all.known_count();
         let bad = budgets.iter().find(|budget| !(1..labels).contains(budget));
         bad.map_or(Ok(()), |&budget| Err(TaskError::BadBudget { budget, labels }))
@@ -215,7 +210,7 @@ impl BudgetCurve {
         in_rounds: bool,
         trials: NonZeroUsize,
         run: &Run,
-    ) -> Result<Self, TaskError> {
+    ) -> Result<Self> {
         let mut budgets = budgets.to_vec();
         if budgets.is_empty() {
             let most = all.known_count().max(2) - 1;

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use gp_graph::{Labels, Seed};
 use rand::seq::SliceRandom;
 
-use crate::TaskError;
+use crate::{Result, TaskError};
 
 /// How many labels a method gets to see. It always gets at least one of each class.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,7 +21,7 @@ impl Training {
     ///
     /// # Errors
     /// When the share is not between 0 and 1.
-    pub fn draw(self, all: &Labels, seed: Seed) -> Result<Labels, TaskError> {
+    pub fn draw(self, all: &Labels, seed: Seed) -> Result<Labels> {
         let mut shuffled: Vec<_> = all.known().collect();
         shuffled.shuffle(&mut seed.child("training", 0).stream());
         let (per_class, total) = match self {

@@ -4,7 +4,7 @@ use gp_batch::PredictError;
 use gp_graph::Run;
 use gp_report::{Heading, Network};
 
-use crate::error::TaskError;
+use crate::error::Result;
 use crate::input::{Dataset, LabelUse};
 use crate::note::Note;
 use crate::options::Options;
@@ -19,7 +19,7 @@ pub trait Task: Options + Send + Sync {
     ///
     /// # Errors
     /// When they do not.
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         Ok(())
     }
 
@@ -27,13 +27,13 @@ pub trait Task: Options + Send + Sync {
     ///
     /// # Errors
     /// When the job fails.
-    fn work(&self, data: &Dataset, notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError>;
+    fn work(&self, data: &Dataset, notes: Vec<Note>, run: &Run) -> Result<Outcome>;
 
     /// Does the job.
     ///
     /// # Errors
     /// When the options or the data do not suit it, it fails, or it is cancelled.
-    fn run(&self, data: &Dataset, run: &Run) -> Result<Outcome, TaskError> {
+    fn run(&self, data: &Dataset, run: &Run) -> Result<Outcome> {
         self.check()?;
         let labels = self.labels();
         if labels.is_required() && data.labels().known().next().is_none() {
@@ -66,8 +66,8 @@ impl Outcome {
         self,
         wanted: bool,
         data: &Dataset,
-        draw: impl FnOnce(&Heading, &Network) -> Result<String, TaskError>,
-    ) -> Result<Self, TaskError> {
+        draw: impl FnOnce(&Heading, &Network) -> Result<String>,
+    ) -> Result<Self> {
         let summary = &Vec::from_iter(self.notes.iter().map(Note::to_string));
         let page =
             || data.network(|network| draw(&Heading { title: &data.title, summary }, network));

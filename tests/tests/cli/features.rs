@@ -35,8 +35,8 @@ fn a_column_in_other_units_gets_a_warning_and_a_remedy() {
         .write("all.csv", "id,x,y,pay,kind\na,0,0,100,1\nb,0,0,900,1\nc,1,1,101,2\nd,1,1,901,2\n");
     let command = "predict --features all.csv -k 1 --labels all.csv --label-column kind";
     let outcome = sandbox.ok(&format!("{command} --report page.html"));
-    outcome.mentions(&["4 rows of 3 columns", "feature 3", "--standardize"]);
-    assert!(sandbox.read("page.html").contains("<li>Warning: feature 3"));
+    outcome.mentions(&["4 rows of 3 columns", "Feature 3", "--standardize"]);
+    assert!(sandbox.read("page.html").contains("<li>Warning: Feature 3"));
     let joined = |options| sandbox.ok(&format!("knn all.csv -k 1 --ignore kind {options}"));
     assert_eq!(joined("").column("target"), ["c", "d"]);
     assert_eq!(joined("--standardize").column("target"), ["b", "d"]);
@@ -47,7 +47,7 @@ fn mistakes_are_named() {
     let sandbox = sandbox();
     sandbox.write("gap.csv", "id,x,y\na,0,0\nb,,1\n");
     sandbox.refused("knn gap.csv", &["gap.csv", "line 3", "\"x\""]);
-    sandbox.refused("knn points.csv -k 0", &["at least one"]);
+    sandbox.refused("knn points.csv -k 0", &["at least 1"]);
     sandbox.refused("predict points.csv -k 3 --labels known.tsv", &["--features"]);
     sandbox.refused("predict points.csv --features points.csv --labels known.tsv", &["--features"]);
     sandbox.refused("predict --features points.csv --label-attribute x", &["--labels"]);

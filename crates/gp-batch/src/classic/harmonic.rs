@@ -5,7 +5,7 @@ use gp_resistance::System;
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, tamed};
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{PredictError, Question, Result, Scorer, Scores};
 
 /// The harmonic function: known nodes keep their labels, and every other node has the weighted mean
 /// of its neighbours' scores. This is the thesis's LABPROP.
@@ -39,7 +39,7 @@ impl Harmonic {
         graph: &Graph,
         known: &[Option<f64>],
         run: &Run,
-    ) -> Result<Vec<Option<f64>>, PredictError> {
+    ) -> Result<Vec<Option<f64>>> {
         let graph = &*tamed(graph)?;
         let fixed: Vec<_> = known.iter().map(Option::is_some).collect();
         let solver = System::new(graph).fixed(&fixed).tolerance(self.tolerance).prepare(run)?;
@@ -74,12 +74,7 @@ impl Harmonic {
 }
 
 impl Scorer for Harmonic {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let graph = &*tamed(graph)?;
         answer_each(questions, |known| {
             let fixed: Vec<_> = known.as_slice().iter().map(Option::is_some).collect();

@@ -7,7 +7,7 @@ use gp_model::{Reach, Reached};
 
 use super::flow::Flow;
 use super::{answer_each, tamed};
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{PredictError, Question, Result, Scorer, Scores};
 
 /// Labels the nodes so that the edges between different classes weigh as little as possible.
 ///
@@ -23,12 +23,7 @@ use crate::{PredictError, Question, Scorer, Scores};
 pub struct MinCut;
 
 impl Scorer for MinCut {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let graph = &*tamed(graph)?;
         let components = Arc::new(Components::of(graph));
         answer_each(questions, |known| {
@@ -50,7 +45,7 @@ struct State {
     is_known: bool,
 }
 
-fn least_cut(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<ClassId>, PredictError> {
+fn least_cut(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<ClassId>> {
     let sizes = known.class_sizes();
     let present: Vec<_> =
         (0..sizes.len()).filter(|&class| sizes[class] > 0).map(ClassId::new).collect();

@@ -18,15 +18,15 @@ use std::borrow::Cow;
 
 use gp_graph::{Graph, Labels, NodeId};
 
-use crate::{PredictError, Question, Scores};
+use crate::{Question, Result, Scores};
 
 const TOLERANCE: f64 = 1e-8;
 
 /// Answers the questions one by one, with a method that scores every node.
 fn answer_each(
     questions: &[Question],
-    score_all: impl Fn(&Labels) -> Result<Scores, PredictError>,
-) -> Result<Vec<Scores>, PredictError> {
+    score_all: impl Fn(&Labels) -> Result<Scores>,
+) -> Result<Vec<Scores>> {
     let answer = |&Question { known, about }: &Question| {
         let all = score_all(known)?;
         if about.iter().map(|node| node.index()).eq(0..all.row_count()) {
@@ -62,7 +62,7 @@ fn middle_weight(graph: &Graph) -> f64 {
 
 /// The graph with its weights scaled into 1e-300 to 1e300, where their sums and inverses are safe.
 /// A weight more than 600 orders of magnitude below the heaviest is raised to that.
-fn tamed(graph: &Graph) -> Result<Cow<'_, Graph>, PredictError> {
+fn tamed(graph: &Graph) -> Result<Cow<'_, Graph>> {
     const LIMIT: f64 = 1e300;
     let heaviest = graph.max_weight();
     if heaviest <= LIMIT && lightest_weight(graph) >= 1.0 / LIMIT {

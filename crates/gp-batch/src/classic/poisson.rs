@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, middle_weight, strength, tamed};
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{Question, Result, Scorer, Scores};
 
 /// Past this spread of weights, a faint node's potential can swamp the mean that a solver removes.
 const WIDE_SPREAD: f64 = 1e4;
@@ -41,12 +41,7 @@ impl Default for Poisson {
 }
 
 impl Scorer for Poisson {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let graph = &*tamed(graph)?;
         let layout = Layout::of(graph);
         let solves = questions.iter().map(|question| question.known.class_count()).sum();

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, middle_weight, strength, tamed};
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{Question, Result, Scorer, Scores};
 
 /// Below this share of the largest score, an iteration's scores are mostly error.
 const NOISE: f64 = 100.0 * TOLERANCE;
@@ -45,12 +45,7 @@ impl Default for Spreading {
 }
 
 impl Scorer for Spreading {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let graph = &*tamed(graph)?;
         if !(self.alpha > 0.0 && self.alpha < 1.0) {
             let (what, value, expected) = ("alpha", self.alpha, "above 0 and below 1");
@@ -96,7 +91,7 @@ fn continued(
     scores: &Scores,
     clear: &[bool],
     run: &Run,
-) -> Result<Scores, PredictError> {
+) -> Result<Scores> {
     let solver = System::new(graph).fixed(clear).solves(known.class_count()).prepare(run)?;
     let load = |classes: Range<usize>, sides: &mut [f64]| {
         for (node, row) in sides.chunks_mut(classes.len()).enumerate().filter(|(v, _)| clear[*v]) {

@@ -6,7 +6,7 @@ use gp_graph::{Labels, Run, memory};
 use gp_resistance::{Method, Solver};
 use rayon::prelude::*;
 
-use crate::{PredictError, Scores};
+use crate::{Result, Scores};
 
 /// The classes that share a solve. Only so many columns are ever held in double precision.
 const CLASSES_AT_ONCE: usize = 16;
@@ -29,7 +29,7 @@ impl Table {
         run: &Run,
         load: impl Fn(Range<usize>, &mut [f64]),
         adjust: impl Fn(usize, &mut [f64]),
-    ) -> Result<Self, PredictError> {
+    ) -> Result<Self> {
         let (nodes, classes) = (known.node_count(), known.class_count());
         let (mut multiples, mut units) = (Scores::zeros(nodes, classes), vec![0f64; nodes]);
         let mut is_exact = true;
@@ -63,7 +63,7 @@ impl Table {
         known: &Labels,
         run: &Run,
         amount: impl Fn(usize) -> f64,
-    ) -> Result<Self, PredictError> {
+    ) -> Result<Self> {
         let load = |classes: Range<usize>, sides: &mut [f64]| {
             for (node, class) in known.known().filter(|(_, class)| classes.contains(&class.index()))
             {

@@ -5,7 +5,7 @@ use gp_resistance::{ResistanceError, System};
 
 use super::table::Table;
 use super::{TOLERANCE, answer_each, tamed};
-use crate::{PredictError, Question, Scorer, Scores};
+use crate::{Question, Result, Scorer, Scores};
 
 /// Tikhonov regularisation: the scores `f` of a class minimise
 /// `Σ (f − y)²` over the known nodes plus `smoothness · Σ w (f(a) − f(b))²` over the edges, with the
@@ -31,12 +31,7 @@ impl Default for Tikhonov {
 }
 
 impl Scorer for Tikhonov {
-    fn scores(
-        &self,
-        graph: &Graph,
-        questions: &[Question],
-        run: &Run,
-    ) -> Result<Vec<Scores>, PredictError> {
+    fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>> {
         let graph = &*tamed(graph)?;
         if !(self.smoothness > 0.0 && self.smoothness.is_finite()) {
             let (what, value, expected) = ("the smoothness", self.smoothness, "above 0 and finite");

@@ -1,4 +1,5 @@
-//! How common each class is. It is nearly all that is known about a node that no label reaches.
+//! How common each class is, and the one class of a component whose known labels are all alike.
+//! Where no classes compete, the diffusion has nothing to compare, and this is nearly all there is.
 
 use crate::combine::Signal;
 use crate::expert::{Definition, Expert, Query, Training};
@@ -8,31 +9,40 @@ use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
     signals: &[
-        Signal::offset("share of the labels"),
-        // The diffusion favours common classes too, so the more it counts, the less the offset must.
-        Signal::score("share of the labels, where labels reach", -0.8, 0.3),
+        Signal::score("share of the labels", 0.1, 0.6),
+        Signal::offset("share of the labels, where no label reaches"),
+        Signal::score("the only class in the component", 1.0, 0.3),
         Signal::covariate("connected to a label", 0.3),
         Signal::covariate("connected to no label", 1.0),
     ],
     fit: |Training { batch, .. }, _| {
+        // The hidden labels count too, or each fold would make its own classes look rare.
         let mut sizes = vec![1.0; batch.classes];
         batch.labels.iter().for_each(|label| sizes[label.class] += 1.0);
-        let mean = sizes.iter().sum::<f32>() / sizes.len() as f32;
-        Ok(Box::new(LogShares(sizes.iter().map(|size| (size / mean).ln()).collect())))
+        let total: f32 = sizes.iter().sum();
+        let logs = |share: f32| (share.ln(), (1.0 + 2.0 / share).ln());
+        Ok(Box::new(ClassShares(sizes.iter().map(|size| logs(size / total)).collect())))
     },
 };
 
-/// They count the hidden labels too, or each fold would make its own classes look rare.
-struct LogShares(Vec<f32>);
+/// For each class, the logarithm of its share, and the score of being a component's only class,
+/// which is enough to outweigh it.
+struct ClassShares(Vec<(f32, f32)>);
 
-impl Expert for LogShares {
+impl Expert for ClassShares {
     fn score(&self, query: &Query, _: &mut Block, out: &mut [Lane]) {
-        let [share, share_reached, connected, alone] = query.split(out);
+        let [share, share_alone, only, connected, alone] = query.split(out);
         vectorized! {
             alone[0] = query.mask(|reached| reached == Reached::ByNone);
             connected[0] = Lane::splat(1.0) - alone[0];
-            for (class, &log) in self.0.iter().enumerate() {
-                (share[class], share_reached[class]) = (Lane::splat(log), connected[0] * log);
+            for (class, &(log, _)) in self.0.iter().enumerate() {
+                (share[class], share_alone[class]) = (connected[0] * log, alone[0] * log);
+                only[class] = Lane::ZERO;
+            }
+        }
+        for (place, &reached) in query.reached.iter().enumerate() {
+            if let Reached::ByOne(class) = reached {
+                only[class].0[place] = self.0[class].1;
             }
         }
     }

@@ -1,17 +1,11 @@
 //! The experts. To add one, write its file and list it here.
 
 mod class_shares;
-mod component;
 mod degree;
 mod diffusion;
 mod neighbors;
 
 use crate::expert::Definition;
 
-pub(crate) static EXPERTS: &[Definition] = &[
-    diffusion::EXPERT,
-    neighbors::EXPERT,
-    component::EXPERT,
-    class_shares::EXPERT,
-    degree::EXPERT,
-];
+pub(crate) static EXPERTS: &[Definition] =
+    &[diffusion::EXPERT, neighbors::EXPERT, class_shares::EXPERT, degree::EXPERT];

@@ -12,7 +12,7 @@ use crate::sweep::Block;
 pub(super) const EXPERT: Definition = Definition {
     signals: &[
         Signal::score("known neighbours", 0.35, 0.6).by_class_pair(0.4),
-        Signal::score("known nodes two steps away", 0.0, 0.6),
+        Signal::score("known nodes two steps away", 0.0, 0.4),
     ],
     fit: |training, _| {
         let mut votes = Votes(training.batch.blank_table());

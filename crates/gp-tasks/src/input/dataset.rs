@@ -11,7 +11,7 @@ use gp_model::Model;
 use gp_report::{Network, counted};
 
 use super::summary;
-use crate::error::TaskError;
+use crate::error::{Result, TaskError};
 use crate::multi_label::LabelSets;
 use crate::note::{Note, Topic, Warning};
 use crate::options::Node;
@@ -114,9 +114,7 @@ impl Dataset {
     ///
     /// # Errors
     /// When a name is empty.
-    pub fn from_edges<N: Display>(
-        edges: impl IntoIterator<Item = (N, N)>,
-    ) -> Result<Self, TaskError> {
+    pub fn from_edges<N: Display>(edges: impl IntoIterator<Item = (N, N)>) -> Result<Self> {
         Self::from_weighted_edges(edges.into_iter().map(|(a, b)| (a, b, 1.0)))
     }
 
@@ -126,7 +124,7 @@ impl Dataset {
     /// Also when a weight is negative or not finite.
     pub fn from_weighted_edges<N: Display>(
         edges: impl IntoIterator<Item = (N, N, f64)>,
-    ) -> Result<Self, TaskError> {
+    ) -> Result<Self> {
         Ok(NamedGraph::from_edges(edges)?.into())
     }
 
@@ -138,7 +136,7 @@ impl Dataset {
     pub fn with_labels(
         mut self,
         labels: impl IntoIterator<Item = (impl Display, impl Display)>,
-    ) -> Result<Self, TaskError> {
+    ) -> Result<Self> {
         let mut named = Vec::new();
         for (node, label) in labels {
             let (name, next) = (node.to_string(), NodeId::new(self.names.len()));
@@ -162,7 +160,7 @@ impl Dataset {
     ///
     /// # Errors
     /// When they belong to another graph, or a class has no name.
-    pub fn with_classes(self, labels: Labels, classes: Vec<String>) -> Result<Self, TaskError> {
+    pub fn with_classes(self, labels: Labels, classes: Vec<String>) -> Result<Self> {
         labels.check_fits(&self.graph)?;
         if labels.class_count() != classes.len() {
             return Err(
@@ -177,7 +175,7 @@ impl Dataset {
     ///
     /// # Errors
     /// The same.
-    pub fn with_sets(self, sets: LabelSets, classes: Vec<String>) -> Result<Self, TaskError> {
+    pub fn with_sets(self, sets: LabelSets, classes: Vec<String>) -> Result<Self> {
         let one_each = self.with_classes(sets.rarest().clone(), classes)?;
         Ok(Self { sets: Some(sets), ..one_each })
     }
@@ -222,7 +220,7 @@ impl Dataset {
     ///
     /// # Errors
     /// As for [`Model::fit`].
-    pub fn model(&self, run: &Run) -> Result<Fitted, TaskError> {
+    pub fn model(&self, run: &Run) -> Result<Fitted> {
         let kept = || self.model.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, model)) = kept().as_ref().filter(|(seed, _)| *seed == run.seed) {
             return Ok(Arc::clone(model));
@@ -297,7 +295,7 @@ impl Dataset {
     }
 
     /// The node that `option` names.
-    pub(crate) fn find(&self, option: &str, node: &Node) -> Result<NodeId, TaskError> {
+    pub(crate) fn find(&self, option: &str, node: &Node) -> Result<NodeId> {
         let (found, name) = match node {
             Node::Id(id) => (Some(*id).filter(|id| id.index() < self.names.len()), id.to_string()),
             Node::Name(name) => (self.names.node(name), escape_controls(name)),

@@ -11,7 +11,7 @@ use gp_report::counted;
 
 use super::dataset::{Dataset, LabelUse};
 use super::summary;
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::multi_label::LabelSets;
 use crate::note::{Note, Topic, Warning};
 use crate::options::{exclusive, options};
@@ -106,7 +106,7 @@ impl GraphReading {
     ///
     /// # Errors
     /// When the weights are both ignored and described.
-    pub fn options(&self) -> Result<GraphOptions, TaskError> {
+    pub fn options(&self) -> Result<GraphOptions> {
         let Self {
             header,
             source,
@@ -141,7 +141,7 @@ impl Neighbors {
     ///
     /// # Errors
     /// When both a number of neighbours and a radius are given.
-    pub fn knn(&self) -> Result<Knn, TaskError> {
+    pub fn knn(&self) -> Result<Knn> {
         let &Self { neighbors, radius, metric, weighting, search, .. } = self;
         exclusive(&[("neighbors", neighbors.is_some()), ("radius", radius.is_some())])?;
         let listed =
@@ -154,11 +154,11 @@ impl Neighbors {
     ///
     /// # Errors
     /// As for [`knn`](Self::knn) and [`Knn::fit`].
-    pub fn join(&self, rows: Rows, run: &Run) -> Result<(Fit, Option<Note>), TaskError> {
+    pub fn join(&self, rows: Rows, run: &Run) -> Result<(Fit, Option<Note>)> {
         let rows = if self.standardize { rows.standardized() } else { rows };
         let warning = rows.dominant_column().map(|column| {
             Warning::DominantFeature.says(format!(
-                "The feature {} varies so much more than the others that it alone decides the \
+                "Feature {} varies so much more than the others that it alone decides the \
                  neighbours. If the units differ, pass --standardize.",
                 column + 1
             ))
@@ -172,7 +172,7 @@ impl Source {
     ///
     /// # Errors
     /// When the options do not fit together, a file is refused, or the run is cancelled.
-    pub fn read(&self, labels: LabelUse, run: &Run) -> Result<Dataset, TaskError> {
+    pub fn read(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
         let LabelReading { label_attribute, node_column, label_column, .. } = &self.label_reading;
         let attribute = ("label_attribute", label_attribute.is_some());
         for (option, is_given) in [
@@ -214,11 +214,7 @@ impl Source {
     ///
     /// # Errors
     /// When the file is refused, or the graph has no node.
-    pub fn with_label_file(
-        &self,
-        mut named: NamedGraph,
-        labels: LabelUse,
-    ) -> Result<Dataset, TaskError> {
+    pub fn with_label_file(&self, mut named: NamedGraph, labels: LabelUse) -> Result<Dataset> {
         let Some(path) = &self.labels else { return Ok(named.into()) };
         if named.names.is_empty() {
             return Err(refusal!(
@@ -239,7 +235,7 @@ impl Source {
         Ok(data)
     }
 
-    fn read_features(&self, labels: LabelUse, run: &Run) -> Result<Dataset, TaskError> {
+    fn read_features(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
         let GraphReading { header, encoding, .. } = self.reading;
         if self.reading != (GraphReading { header, encoding, ..Default::default() }) {
             return Err(refusal!("the options for the columns of edges do not go with --features"));
@@ -295,7 +291,7 @@ fn labelled(
     known: gp_io::NamedLabels,
     path: &Path,
     labels: LabelUse,
-) -> Result<Dataset, TaskError> {
+) -> Result<Dataset> {
     let numbers = (labels == LabelUse::Numbers).then(|| known.numbers(&named.names)).transpose();
     let mut data = Dataset::from(named).with_classes(known.labels, known.classes)?;
     data.numbers = numbers.map_err(|cause| refusal!("{}: {cause}", shown(path)))?;

@@ -7,7 +7,7 @@ use gp_graph::{Graph, Run, Seed};
 
 use super::{LabelSets, SetPrediction};
 use crate::metrics::Counts;
-use crate::{Spread, TaskError, Trials};
+use crate::{Result, Spread, Trials};
 
 /// The result of one trial with several labels a node, on its hidden nodes alone.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -46,12 +46,7 @@ impl Trials {
     ///
     /// # Errors
     /// The same.
-    pub fn known_sets(
-        &self,
-        all: &LabelSets,
-        trial: usize,
-        seed: Seed,
-    ) -> Result<LabelSets, TaskError> {
+    pub fn known_sets(&self, all: &LabelSets, trial: usize, seed: Seed) -> Result<LabelSets> {
         Ok(all.keeping(self.known(all.rarest(), trial, seed)?))
     }
 }
@@ -67,7 +62,7 @@ pub fn evaluate_sets(
     all: &LabelSets,
     trials: &Trials,
     run: &Run,
-) -> Result<Vec<SetTrial>, TaskError> {
+) -> Result<Vec<SetTrial>> {
     let one = |trial: usize| {
         run.report("trials", trial as u64, trials.count.get() as u64)?;
         let known = trials.known_sets(all, trial, run.seed)?;

@@ -10,7 +10,7 @@ use gp_model::ModelError;
 use rayon::prelude::*;
 pub use sets::LabelSets;
 
-use crate::TaskError;
+use crate::Result;
 
 /// Graphs of up to this many nodes and edges keep the threads busy best with a class each.
 const SMALL_GRAPH: usize = 2_000_000;
@@ -36,7 +36,7 @@ impl SetPrediction {
         graph: &Graph,
         known: &LabelSets,
         run: &Run,
-    ) -> Result<Self, TaskError> {
+    ) -> Result<Self> {
         let (nodes, classes) = (graph.node_count(), known.class_count());
         ModelError::check_size(nodes, classes)?;
         let first = known.commonest().ok_or(ModelError::NoLabels)?;

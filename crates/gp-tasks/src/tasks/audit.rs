@@ -4,7 +4,7 @@ use gp_graph::Run;
 use gp_report::counted;
 
 use crate::audit::findings;
-use crate::error::TaskError;
+use crate::error::Result;
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic};
 use crate::options::options;
@@ -32,7 +32,7 @@ impl Task for Audit {
         LabelUse::Classes
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (mut rows, sizes) = (findings(&*data.model(run)?, run)?, data.labels().class_sizes());
         let contradicted = rows.iter().filter(|row| row.is_contradicted());
         let [judged, wrong] =

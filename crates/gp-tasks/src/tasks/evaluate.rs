@@ -7,7 +7,7 @@ use gp_graph::Run;
 use gp_report::counted;
 
 use super::tree_options::TreeOptions;
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::evaluate::{Evaluation, Trials, evaluate};
 use crate::input::{Dataset, LabelUse};
 use crate::methods::Method;
@@ -59,7 +59,7 @@ impl Task for Evaluate {
         LabelUse::of(self.multi_label, false)
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         let (select, multi_label) = (("select", self.select), ("multi_label", self.multi_label));
         let train = ("train", self.train != Self::default().train);
         exclusive(&[train, ("per_class", self.per_class.is_some()), select])?;
@@ -69,7 +69,7 @@ impl Task for Evaluate {
         self.method.first().map(drop).ok_or(refusal!("--method is empty; name at least one"))
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         notes.extend(self.trees.unused(self.method.iter().any(|method| method.uses_trees)));
         let (graph, all, count) = (&**data.graph(), data.labels(), self.trials);
         let trials = &Trials {
@@ -138,8 +138,8 @@ impl Task for Evaluate {
 impl Evaluate {
     fn for_each<T>(
         &self,
-        measure: impl Fn(&dyn Predictor) -> Result<T, TaskError>,
-    ) -> Result<Vec<(&'static Method, T)>, TaskError> {
+        measure: impl Fn(&dyn Predictor) -> Result<T>,
+    ) -> Result<Vec<(&'static Method, T)>> {
         let options = self.trees.method_options();
         self.method.iter().map(|&it| Ok((it, measure(&*it.predictor(&options))?))).collect()
     }

@@ -5,7 +5,7 @@ use gp_explore::{ExploreError, PathLength, loss};
 use gp_graph::{NodeId, Run};
 use gp_report::{counted, grouped};
 
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, TaskError, refusal};
 use crate::explore::{Exploration, Reveal, Terrain, Walker};
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic};
@@ -66,7 +66,7 @@ impl Task for Explore {
         LabelUse::of(false, self.numeric)
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         let usual = Self::default();
         needs(
             &[("loss", self.loss != usual.loss), ("path", self.path != usual.path)],
@@ -74,7 +74,7 @@ impl Task for Explore {
         )
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (graph, all) = (&**data.graph(), data.labels());
         let start = data.find(
             "start",
@@ -153,7 +153,7 @@ fn terrain<L: Copy + PartialEq>(
     start: NodeId,
     data: &Dataset,
     labels: &[Option<L>],
-) -> Result<Terrain, TaskError> {
+) -> Result<Terrain> {
     Terrain::around(start, data.graph(), labels).map_err(|error| match error {
         ExploreError::Unlabelled { node } => refusal!(
             "{}node {} has no label; label every node that the start is connected to, or fill the \

@@ -3,7 +3,7 @@
 use gp_graph::{Components, Edge, Graph, Labels, Run, cut};
 use gp_resistance::{Accuracy, Answer, Source, cut_within};
 
-use crate::error::TaskError;
+use crate::error::Result;
 use crate::input::{Dataset, LabelUse};
 use crate::note::Note;
 use crate::options::options;
@@ -34,7 +34,7 @@ impl Task for Info {
         LabelUse::Optional
     }
 
-    fn work(&self, data: &Dataset, notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let mut facts = of_graph(data.graph());
         if data.has_labels() {
             facts.extend(of_labels(data.graph(), data.labels(), run)?);
@@ -74,7 +74,7 @@ fn total(sum: f64, edges: impl Iterator<Item = Edge>) -> String {
     format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
-fn of_labels(graph: &Graph, labels: &Labels, run: &Run) -> Result<Facts, TaskError> {
+fn of_labels(graph: &Graph, labels: &Labels, run: &Run) -> Result<Facts> {
     let cut = cut(graph, labels)?;
     let Answer { value: resistance, source } =
         cut_within(graph, labels, Accuracy::new(CUT_EPSILON, 0.01)?, run)?;

@@ -7,7 +7,7 @@ use gp_io::read_order;
 use gp_online::{Learner, random_order};
 
 use super::tree_options::TreeOptions;
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::input::{Dataset, LabelUse};
 use crate::learners::{OnlineMethod, Pass};
 use crate::note::{Note, Topic};
@@ -45,14 +45,14 @@ impl Task for Online {
         LabelUse::Classes
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         if self.trees.trees.is_some_and(|trees| trees.get() > MOST_TREES) {
             return Err(refusal!("--trees must be at most {MOST_TREES}"));
         }
         self.method.first().map(drop).ok_or(refusal!("--method is empty; name at least one"))
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (all, trees) = (data.labels(), self.trees.committee(NonZeroU32::MIN));
         let order = match &self.order {
             Nodes::Ids(nodes) => Some(nodes.clone()),
@@ -70,7 +70,7 @@ impl Task for Online {
         let play = |&it: &&'static OnlineMethod| {
             Ok((it, it.play(data.graph(), all, order.as_deref(), &trees, run)?))
         };
-        let rows = self.method.iter().map(play).collect::<Result<Vec<_>, TaskError>>()?;
+        let rows = self.method.iter().map(play).collect::<Result<Vec<_>>>()?;
 
         let bound = |(_, pass): &(_, Pass)| pass.bound.map_or(f64::NAN, |it| it.mistakes.floor());
         if rows.iter().any(|row| bound(row) >= row.1.game.order.len() as f64) {
@@ -103,7 +103,7 @@ impl Online {
         graph: &'g Graph,
         known: &Labels,
         run: &Run,
-    ) -> Result<Box<dyn Learner + Send + 'g>, TaskError> {
+    ) -> Result<Box<dyn Learner + Send + 'g>> {
         self.check()?;
         match self.method[..] {
             _ if self.report || self.order != Self::default().order => {

@@ -6,7 +6,7 @@ use gp_io::escape_controls;
 use gp_report::counted;
 
 use super::tree_options::TreeOptions;
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::explain::reasons;
 use crate::input::{Dataset, LabelUse};
 use crate::methods::{METHODS, Method};
@@ -61,7 +61,7 @@ impl Task for Predict {
         LabelUse::of(self.multi_label, self.numeric)
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         let (numeric, explain) = (("numeric", self.numeric), ("explain", self.explain.is_some()));
         let (multi_label, usual) = (("multi_label", self.multi_label), Self::default());
         exclusive(&[numeric, multi_label, explain, ("report", self.report)])?;
@@ -79,7 +79,7 @@ impl Task for Predict {
         }
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         notes.extend(self.trees.unused(self.method.uses_trees));
         match &self.explain {
             Some(node) => self.explanation(data, data.find("explain", node)?, notes, run),
@@ -91,12 +91,7 @@ impl Task for Predict {
 }
 
 impl Predict {
-    fn classes(
-        &self,
-        data: &Dataset,
-        mut notes: Vec<Note>,
-        run: &Run,
-    ) -> Result<Outcome, TaskError> {
+    fn classes(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let found = match self.method == &METHODS[0] {
             true => data.model(run)?.predict(),
             false => self.method.predictor(&self.trees.method_options()).predict(
@@ -120,7 +115,7 @@ impl Predict {
         Ok(outcome)
     }
 
-    fn sets(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn sets(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (graph, predictor) =
             (data.graph(), self.method.predictor(&self.trees.method_options()));
         let mut found = SetPrediction::new(&*predictor, graph, &*data.sets()?, run)?;
@@ -157,7 +152,7 @@ impl Predict {
         node: NodeId,
         mut notes: Vec<Note>,
         run: &Run,
-    ) -> Result<Outcome, TaskError> {
+    ) -> Result<Outcome> {
         const CLASSES_SHOWN: usize = 3;
         let model = data.model(run)?;
         let ((class, confidence, basis), reasons) =
@@ -194,7 +189,7 @@ impl Predict {
     }
 }
 
-fn numbers(data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+fn numbers(data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
     let (values, bases): (_, Vec<_>) =
         predict_numbers(data.graph(), &data.numbers()?, run)?.into_iter().unzip();
     notes.push(Topic::Result.says(coverage(&bases, "Gave the mean to")));

@@ -5,7 +5,7 @@ use gp_io::{Header, read_pairs};
 use gp_report::counted;
 use gp_resistance::{Answer, ResistanceError, Source};
 
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic};
 use crate::options::{Nodes, exclusive, needs, options};
@@ -49,13 +49,13 @@ impl Task for Resistance {
         LabelUse::None
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         exclusive(&[("exact", self.exact), ("epsilon", self.epsilon.is_some())])?;
         needs(&[("pairs_header", self.pairs_header.is_some())], ("pairs", self.pairs.is_some()))?;
         Ok(self.precision().accuracy().map(drop)?)
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let header = self.pairs_header.or(data.header).unwrap_or_default();
         let pairs: Vec<_> = match &self.pairs {
             Some(Nodes::File(path)) => read_pairs(&data.input(path), header, data.names())?,

@@ -6,7 +6,7 @@ use gp_io::{NodeList, escape_controls, read_nodes};
 use gp_report::counted;
 use gp_trees::{Forest, TreeKind};
 
-use crate::error::{TaskError, refusal};
+use crate::error::{Result, refusal};
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic, Warning};
 use crate::options::{Nodes, needs, options};
@@ -45,12 +45,12 @@ impl Task for Select {
         LabelUse::Optional
     }
 
-    fn check(&self) -> Result<(), TaskError> {
+    fn check(&self) -> Result<()> {
         self.budget.or(self.cut_size).ok_or(refusal!("give --budget or --cut-size"))?;
         needs(&[("candidates", self.candidates.is_some())], ("budget", self.budget.is_some()))
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (graph, known) = (data.graph(), Some(data.labels()).filter(|it| it.known_count() > 0));
         needs(&[("labels", known.is_some())], ("budget", self.budget.is_some()))?;
         graph.nodes().next().ok_or(refusal!("there is no edge; give rows of two nodes"))?;
@@ -91,7 +91,7 @@ impl Task for Select {
 }
 
 impl Select {
-    fn guarantee(&self, forest: &Forest, labelled: &[NodeId]) -> Result<String, TaskError> {
+    fn guarantee(&self, forest: &Forest, labelled: &[NodeId]) -> Result<String> {
         let start = "Guarantee: once they are labelled, predict with --method pred makes at most";
         if let Some(cut_size) = self.cut_size {
             let limit = counted(upsilon(forest, labelled, cut_size)?, "mistake");
@@ -108,11 +108,7 @@ impl Select {
     }
 }
 
-fn candidates(
-    given: &Nodes,
-    data: &Dataset,
-    notes: &mut Vec<Note>,
-) -> Result<Vec<NodeId>, TaskError> {
+fn candidates(given: &Nodes, data: &Dataset, notes: &mut Vec<Note>) -> Result<Vec<NodeId>> {
     let (NodeList { nodes, strangers }, place) = match given {
         Nodes::Ids(nodes) => {
             (NodeList { nodes: nodes.clone(), strangers: Vec::new() }, String::new())

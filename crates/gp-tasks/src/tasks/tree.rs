@@ -4,7 +4,7 @@ use gp_graph::Run;
 use gp_report::counted;
 use gp_trees::{Roots, TreeKind, TreeSampler};
 
-use crate::error::TaskError;
+use crate::error::Result;
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic};
 use crate::options::options;
@@ -33,7 +33,7 @@ impl Task for Tree {
         LabelUse::None
     }
 
-    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome, TaskError> {
+    fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let roots = if self.all_roots { Roots::All } else { Roots::default() };
         let forest = TreeSampler::new(data.graph(), self.kind).with_roots(roots).sample(run)?;
         let edges =
