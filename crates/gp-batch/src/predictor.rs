@@ -48,10 +48,17 @@ pub trait Scorer: Sync {
     /// # Errors
     /// When the method fails or is cancelled.
     fn scores(&self, graph: &Graph, questions: &[Question], run: &Run) -> Result<Vec<Scores>>;
+
+    /// Spreads out scores that lie too close together to be calibrated, and keeps their order.
+    fn sharpen(&self, _: &mut Scores) {}
 }
 
 impl<S: Scorer> Predictor for S {
     fn predict(&self, graph: &Graph, known: &Labels, run: &Run) -> Result<Prediction> {
-        gp_model::calibrate(graph, known, run, |questions| self.scores(graph, questions, run))
+        gp_model::calibrate(graph, known, run, |questions| {
+            let mut answers = self.scores(graph, questions, run)?;
+            answers.iter_mut().for_each(|scores| self.sharpen(scores));
+            Ok(answers)
+        })
     }
 }

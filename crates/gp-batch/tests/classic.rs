@@ -104,17 +104,17 @@ fn spreading_equals_the_formula_of_its_paper() {
         let roots = degrees.map(|degree| if degree > 0.0 { degree.powf(-0.5) } else { 0.0 });
         let identity = DMatrix::identity(graph.node_count(), graph.node_count());
         let expected = (identity - &roots * weights * &roots * 0.99).lu().solve(&labels).unwrap();
-        let (found, top) =
-            (scores(&Spreading::default(), &graph, &known), |v| expected.row(v).max());
-        let cells = (0..expected.nrows()).flat_map(|v| (0..expected.ncols()).map(move |c| (v, c)));
-        let ratios =
-            cells.map(|(v, c)| (f64::from(found.row(v)[c]), expected[(v, c)] / top(v).max(1e-300)));
-        let (score, ratio) = ratios.clone().find(|pair| (0.1..0.9).contains(&pair.1)).unwrap();
-        let power = score.ln() / ratio.ln();
-        assert!(
-            power >= 0.999
-                && ratios.into_iter().all(|(a, b)| (a - b.abs().powf(power)).abs() < 1e-4)
-        );
+        let found = scores(&Spreading::default(), &graph, &known);
+        for (node, row) in expected.row_iter().enumerate() {
+            let shares = row.iter().map(|score| score / row.sum().max(1e-300));
+            let gaps =
+                shares.zip(found.row(node)).map(|(share, &own)| (share - f64::from(own)).abs());
+            assert!(
+                gaps.fold(0.0, f64::max) < 1e-5,
+                "node {node}: {:?} for {row}",
+                found.row(node)
+            );
+        }
     }
 }
 

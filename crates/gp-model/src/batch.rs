@@ -10,7 +10,7 @@ use gp_graph::{ClassId, Components, Labels, NodeId, memory};
 use rayon::prelude::*;
 
 use crate::lanes::LANES;
-use crate::reach::Reach;
+use crate::reach::{Reach, Reached};
 use crate::scores::Scores;
 use crate::sweep::Walk;
 
@@ -37,6 +37,8 @@ pub(crate) struct Batch {
     block_starts: Vec<u32>,
     /// For each fold, how many labels of each class it sees.
     pub sizes: Vec<Vec<usize>>,
+    /// How many of those are in components where classes compete.
+    pub competing: Vec<Vec<usize>>,
     pub reach: Vec<Reach>,
 }
 
@@ -58,12 +60,16 @@ impl Batch {
         (1..block_starts.len()).for_each(|block| block_starts[block] += block_starts[block - 1]);
 
         let (mut sizes, mut reach) = (vec![vec![0; classes]; folds], Vec::new());
-        for (fold, sizes) in sizes.iter_mut().enumerate() {
-            let visible = labels.iter().filter(|label| label.is_seen_by(fold));
-            let counted = visible.inspect(|label| sizes[label.class] += 1);
-            reach.push(Reach::new(components, counted.map(|label| (label.node, label.class))));
+        let mut competing = sizes.clone();
+        for fold in 0..folds {
+            let seen = labels.iter().filter(|label| label.is_seen_by(fold));
+            reach.push(Reach::new(components, seen.clone().map(|it| (it.node, it.class))));
+            for &Label { node, class, .. } in seen {
+                sizes[fold][class] += 1;
+                competing[fold][class] += usize::from(reach[fold].at(node) == Reached::BySeveral);
+            }
         }
-        Self { classes, nodes, labels, block_starts, sizes, reach }
+        Self { classes, nodes, labels, block_starts, sizes, competing, reach }
     }
 
     /// Shows the first fold the labels that were hidden from it, and returns them.

@@ -90,7 +90,8 @@ impl Plan {
             steps,
             rounds_scores,
             rounds_diffusion: rounds_scores && steps <= 32,
-            has_rare_class: present.into_iter().any(|&size| size < FEW_LABELS) && scarcity < 1.0,
+            has_rare_class: present.clone().any(|&size| size < FEW_LABELS)
+                && present.clone().any(|&size| size > 2),
             bootstrap_draws: if held_out < FEW_LABELS { bootstrap_draws } else { 0 },
             weighs_class_pairs: classes * classes <= held_out.min(ENOUGH_LABELS),
             tunes_similar_weights: spare >= ENOUGH_LABELS,

@@ -29,7 +29,7 @@ const PSEUDOCOUNT: f32 = 0.1;
 /// The diffusion has hardly reached a node whose scores sum to less than this many mean scores.
 const FAINT: f32 = 0.3;
 /// Centring starts where some class has this share of its weight on cut edges, and is full at twice it.
-const NARROW_CUT: f32 = 0.06;
+const NARROW_CUT: f32 = 0.04;
 
 /// How one fold turns diffused scores, and the last round's averages, into shares of the classes.
 #[derive(Debug, Clone)]
@@ -179,7 +179,7 @@ impl Smoother<'_> {
             let Moments { means, deviation, .. } = &of_shares[fold];
             vectorized! {
                 scalings[fold].shares(classes);
-                for ((class, mean), &size) in classes.iter_mut().zip(means).zip(&batch.sizes[fold]) {
+                for ((class, mean), &size) in classes.iter_mut().zip(means).zip(&batch.competing[fold]) {
                     let odds = class.ln() + (*class - scalings[fold].centring * mean) * (SHARPNESS / deviation);
                     *class = if size > 0 { odds } else { Lane::splat(f32::MIN) };
                 }
@@ -247,7 +247,7 @@ impl Smoother<'_> {
     /// A factor for each class that nudges its share of the graph towards its share of the labels,
     /// the more firmly the more labels there are.
     fn balance(&self, fold: usize, scaling: &Scaling) -> Vec<f32> {
-        let (sizes, per_class) = (&self.batch.sizes[fold], self.batch.labels_per_class(fold));
+        let (sizes, per_class) = (&self.batch.competing[fold], self.batch.labels_per_class(fold));
         let firmness = 0.5 * scaling.centring * per_class / (per_class + 2.0);
         let total = (sizes.iter().sum::<usize>() + sizes.len()) as f32;
         let ratios = sizes

@@ -98,6 +98,23 @@ fn so_it_does_beside_a_component_in_which_classes_compete() {
 }
 
 #[test]
+fn a_class_that_is_known_only_elsewhere_wins_no_node() {
+    let tails = (0..30).flat_map(|tail| {
+        (0..12).map(move |at| {
+            (if at == 0 { tail } else { 599 + 12 * tail + at }, 600 + 12 * tail + at)
+        })
+    });
+    let graph = Graph::from_edges(
+        964,
+        random_cluster(600, 4).into_iter().chain(tails).chain([(960, 961), (962, 963)]),
+    )
+    .unwrap();
+    let prediction = predict(&graph, [(40, 1), (41, 2), (42, 1), (43, 2), (960, 0), (962, 0)]);
+    let predicted = graph.nodes().take(960).filter(|&node| prediction.basis(node) == Basis::Graph);
+    assert_eq!(predicted.filter(|&node| prediction.label(node).index() == 0).count(), 0);
+}
+
+#[test]
 fn it_gets_the_other_class_when_known_neighbours_always_differ() {
     let graph = Graph::from_edges(400, (0..200).map(|pair| (2 * pair, 2 * pair + 1))).unwrap();
     let whole_pairs = (0..300).map(|node| (node, node % 2));

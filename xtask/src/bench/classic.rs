@@ -49,7 +49,10 @@ fn blocks(bencher: &Bencher, nodes: usize, classes: usize) -> Result<Labelled> {
 fn score(method: &impl Scorer, graph: &Graph, known: &Labels) -> Result<(Scores, f64)> {
     let about = &graph.nodes().collect::<Vec<_>>();
     timed(1, RUNS, || {
-        Ok(method.scores(graph, &[Question { known, about }], &Run::default())?.remove(0))
+        let mut scores =
+            method.scores(graph, &[Question { known, about }], &Run::default())?.remove(0);
+        method.sharpen(&mut scores);
+        Ok(scores)
     })
 }
 

@@ -23,8 +23,8 @@ const UNDERFLOW: f64 = 1e-280;
 const MAX_POWER: f64 = 1e3;
 
 /// Learning with local and global consistency: labels spread over the normalised graph, fading by
-/// `alpha` at each step. It is solved to its limit. A node's scores are the paper's, raised to a
-/// power that all nodes share.
+/// `alpha` at each step. It is solved to its limit. A node's scores are the paper's, scaled to
+/// sum to 1.
 ///
 /// Scores fade exponentially with distance. Where they are too faint to compute, as a hundred hops
 /// from any label, they are continued harmonically from the nodes where they are not.
@@ -78,9 +78,24 @@ impl Scorer for Spreading {
             if clear.contains(&false) {
                 scores = continued(graph, known, &scores, &clear, run)?;
             }
-            sharpen(&mut scores);
             Ok(scores)
         })
+    }
+
+    /// On a well connected graph all classes score nearly the same, too close for calibration to part
+    /// them. This raises the scores to one over the mean relative lead of the best class.
+    fn sharpen(&self, scores: &mut Scores) {
+        let top_two =
+            |row: &[f32]| row.iter().fold((0f32, 0f32), |(a, b), &x| (a.max(x), b.max(a.min(x))));
+        let tops =
+            (0..scores.row_count()).map(|row| top_two(scores.row(row))).filter(|top| top.0 > 0.0);
+        let (count, leads) =
+            tops.fold((0.0, 0.0), |(n, sum), (a, b)| (n + 1.0, sum + f64::from(1.0 - b / a)));
+        let power = (count / leads).min(MAX_POWER) as f32;
+        scores.par_rows_mut().for_each(|row| {
+            let top = top_two(row).0.max(f32::MIN_POSITIVE);
+            row.iter_mut().for_each(|score| *score = (*score / top).powf(power));
+        });
     }
 }
 
@@ -100,20 +115,4 @@ fn continued(
         }
     };
     Ok(Table::solve(&solver, known, run, load, |_, _| ())?.into_shares())
-}
-
-/// On a well connected graph all classes score nearly the same, too close for calibration to part
-/// them. This raises the scores to one over the mean relative lead of the best class.
-fn sharpen(scores: &mut Scores) {
-    let top_two =
-        |row: &[f32]| row.iter().fold((0f32, 0f32), |(a, b), &x| (a.max(x), b.max(a.min(x))));
-    let tops =
-        (0..scores.row_count()).map(|row| top_two(scores.row(row))).filter(|top| top.0 > 0.0);
-    let (count, leads) =
-        tops.fold((0.0, 0.0), |(n, sum), (a, b)| (n + 1.0, sum + f64::from(1.0 - b / a)));
-    let power = (count / leads).min(MAX_POWER) as f32;
-    scores.par_rows_mut().for_each(|row| {
-        let top = top_two(row).0.max(f32::MIN_POSITIVE);
-        row.iter_mut().for_each(|score| *score = (*score / top).powf(power));
-    });
 }
