@@ -82,20 +82,19 @@ def score(
     truth: str,
     names: Sequence[str] = (*SKNETWORK, *NETWORKX, *GRAPHLEARNING),
     runs: int = 1,
-    patience: float = math.inf,
 ) -> dict[str, dict[str, float]]:
     """Each classifier's accuracy on the hidden nodes, and its time. No label counts as wrong."""
     given, right = inputs.labels(known), inputs.labels(truth)
     hidden = (right >= 0) & (given < 0)
     results = {}
     for name in names:
-        work = functools.partial(timed, prepared(name, tuple(graph), given), runs, patience)
+        work = functools.partial(timed, prepared(name, tuple(graph), given), runs)
         seconds = time_cap(name, tuple(graph))
         outcome = None
         if (name, tuple(graph)) not in diverged:
-            outcome = work() if math.isinf(seconds) else isolated(work, seconds)
+            outcome = work() if math.isinf(seconds) else isolated(work, runs * seconds)
             if outcome is None:
-                print(f"{name} gave no answer in {seconds} s", file=sys.stderr)
+                print(f"{name} gave no answer in {seconds} s a run", file=sys.stderr)
         if outcome is None and name == "poisson":
             diverged.add((name, tuple(graph)))
         predicted, seconds = outcome or (given, seconds)

@@ -295,7 +295,7 @@ def time_readers(path: str, edges: int, runs: int) -> dict[str, float]:
     """Each peer's least time from the file to a graph or a symmetric matrix."""
     seconds = {}
     for name, read in readers(path).items():
-        graph, seconds[name] = timed(read, runs, patience=0.5)
+        graph, seconds[name] = timed(read, runs)
         if sparse.issparse(graph):
             assert graph.nnz == 2 * edges
         else:

@@ -21,7 +21,7 @@ def read_edge_list(path: str, edges: int, runs: int) -> float:
     return seconds
 
 
-def random_tree(graph: Files, runs: int = 1) -> float:
+def random_tree(graph: Files, runs: int) -> float:
     """NetworKit's time for one more tree in ApproxSpanningEdge, which leaves out its set-up."""
     converted = inputs.networkit_graph(graph)
     size = math.log(2 * converted.numberOfEdges() * converted.numberOfNodes())

@@ -22,7 +22,6 @@ from processes import isolated, timed
 networkit.setNumberOfThreads(1)
 
 RUNS = 3
-PATIENCE = 3.0
 TOLERANCE = 1e-8
 
 
@@ -31,32 +30,32 @@ def race(
 ) -> tuple[str, float]:
     """The fastest entrant with a right answer, and its time.
 
-    Each is stopped after `cap` seconds, or once it has clearly lost. If none finishes, the time
-    is the cap.
+    Each gets `RUNS` runs, and is stopped once they are sure to average over `cap` seconds, or to
+    lose clearly. If none finishes, the time is the cap.
     """
 
-    def trial(work: Callable[[], Any], runs: int) -> float:
-        answer, seconds = timed(work, runs, PATIENCE)
+    def trial(work: Callable[[], Any]) -> float:
+        answer, seconds = timed(work, RUNS)
         return seconds if is_right(answer) else math.inf
 
     winner, best = "none within the cap", cap
     for name, work in entrants.items():
-        seconds = isolated(functools.partial(trial, work, 1), min(cap, 1.5 * best) + 0.5)
-        if seconds is not None and seconds < min(1.5 * best, PATIENCE):
-            seconds = min(seconds, trial(work, RUNS))
+        seconds = isolated(functools.partial(trial, work), RUNS * min(cap, 1.5 * best) + 0.5)
         if seconds is not None and seconds < best:
             winner, best = name, seconds
     return winner, best
 
 
 def spanning_edges(
-    graph: Files, epsilon: float, edges: list[list[int]], seed: int
+    graph: Files, epsilon: float, edges: list[list[int]], seed: int, runs: int
 ) -> tuple[Any, float]:
     """NetworKit's estimates for some edges, and its time for all."""
     converted = inputs.networkit_graph(graph)
-    networkit.setSeed(seed, False)
-    estimator = networkit.centrality.ApproxSpanningEdge(converted, epsilon)
-    _, seconds = timed(estimator.run)
+    seconds = math.inf
+    for _ in range(runs):
+        networkit.setSeed(seed, False)
+        estimator = networkit.centrality.ApproxSpanningEdge(converted, epsilon)
+        seconds = min(seconds, timed(estimator.run)[1])
     scores = estimator.scores()
     return [scores[converted.edgeId(a, b)] for a, b in edges], seconds
 
@@ -106,7 +105,7 @@ def learn(name: str, graph: Files, known: str) -> tuple[float, float]:
     adjacency, given = inputs.matrix(graph), inputs.labels(known)
     nodes = np.flatnonzero(given >= 0)
     model = getattr(graphlearning.ssl, name)(adjacency)
-    scores, seconds = timed(lambda: model.fit(nodes, given[nodes]), RUNS, PATIENCE)
+    scores, seconds = timed(lambda: model.fit(nodes, given[nodes]), RUNS)
 
     matrix = sparse.csr_matrix(csgraph.laplacian(adjacency))
     sides = np.zeros_like(scores)
@@ -133,7 +132,7 @@ def spread(graph: Files, known: str, steps: int, runs: int) -> tuple[Any, float]
     classes = {int(node): int(given[node]) for node in np.flatnonzero(given >= 0)}
     networkx.set_node_attributes(labelled, classes, "label")
     method = node_classification.local_and_global_consistency
-    return timed(lambda: method(labelled, max_iter=steps), runs, PATIENCE)
+    return timed(lambda: method(labelled, max_iter=steps), runs)
 
 
 def flows(matrix: Any, given: Labels) -> dict[str, Callable[[], Any]]:

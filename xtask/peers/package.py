@@ -41,7 +41,7 @@ def from_networkx(graph: Files, known: str) -> list[float]:
     )
     ours = timed(lambda: predict(labelled, get_node_attributes(labelled, "label"), threads=1), RUNS)
     peers = consistency, lambda: node_classification.harmonic_function(labelled)
-    return [ours[1], min(timed(peer, RUNS, 0.1)[1] for peer in peers)]
+    return [ours[1], min(timed(peer, RUNS)[1] for peer in peers)]
 
 
 def estimators(features: str, known: str, truth: str) -> list[dict[str, float]]:

@@ -24,15 +24,13 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, time.perf_counter(
 """
 
 
-def timed(work: Callable[[], T], runs: int = 1, patience: float = math.inf) -> tuple[T, float]:
-    """The result and the least time of some runs. One slower than `patience` is not repeated."""
+def timed(work: Callable[[], T], runs: int = 1) -> tuple[T, float]:
+    """The result and the least time of some runs."""
     least = math.inf
     for _ in range(runs):
         start = time.perf_counter()
         result = work()
         least = min(least, time.perf_counter() - start)
-        if least > patience:
-            break
     return result, least
 
 

@@ -1,4 +1,4 @@
-"""Each feature through our Python package, and its peer or baseline."""
+"""Each feature through our Python package, and its peer, or a limit where it has none."""
 
 import functools
 import os
@@ -7,13 +7,12 @@ from typing import Any
 
 import graphlearning
 import igraph
-import networkit
-import networkx
 import numpy as np
 import pandas
 import pyarrow.csv
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
+from sklearn.model_selection import KFold, ShuffleSplit
 from sklearn.neighbors import kneighbors_graph
 from sknetwork.classification import DiffusionClassifier
 from sknetwork.ranking import PageRank
@@ -27,10 +26,9 @@ from package import package
 from processes import timed
 
 COLUMNS = 64
-PATIENCE = 1.0
-TREES = 17
+TRIALS = 5
+FOLDS = 5
 DRAWN_NODES = 4000
-random_tree = functools.cache(graphs.random_tree)
 
 
 def save_rows(path: str, rows: int) -> None:
@@ -90,8 +88,24 @@ def draw(matrix: Any, known: Any) -> Any:
     return visualize_graph(part, np.array(layout.coords), labels=labels[drawn])
 
 
-def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, float]:
-    """Our seconds, the peer's name, and its seconds."""
+def each_against_the_rest(matrix: Any, known: Any) -> Any:
+    sides = (np.where(known < 0, -1, known == label) for label in range(known.max() + 1))
+    return [DiffusionClassifier().fit_predict(matrix, side) for side in sides]
+
+
+def held_out(matrix: Any, labels: Any, splitter: Any) -> list[Any]:
+    """For each split of the labelled nodes, which of the hidden ones are predicted right."""
+    nodes, right = np.flatnonzero(labels >= 0), []
+    for shown, hidden in splitter.split(nodes):
+        given = np.full_like(labels, -1)
+        given[nodes[shown]] = labels[nodes[shown]]
+        predicted = DiffusionClassifier().fit_predict(matrix, given)
+        right.append((predicted == labels)[nodes[hidden]])
+    return right
+
+
+def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str | None, float]:
+    """Our seconds, the peer's name and its seconds; without a peer, those of one pass."""
     graph, path, rows = tuple(case[0]), case[3], np.load(case[4])
     matrix, known, truth = classifiers.matrix(graph), inputs.labels(case[1]), inputs.labels(case[2])
     gp, sets = package(), {int(node): {int(known[node])} for node in np.flatnonzero(known >= 0)}
@@ -100,47 +114,33 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
     copy, page = (os.path.splitext(path)[0] + ending for ending in (".copy.tsv", ".html"))
 
     def seconds(work: Callable[[], Any]) -> float:
-        return timed(work, runs, PATIENCE)[1]
+        return timed(work, runs)[1]
 
-    def classifier(name: str, labels: Any = known) -> float:
-        return seconds(classifiers.prepared(name, graph, labels))
+    def classifier(name: str) -> float:
+        return seconds(classifiers.prepared(name, graph, known))
 
     def predict(method: str) -> Any:
         return gp.predict(matrix, known, method, unknown=-1, threads=1)
 
-    def walk() -> float:
-        converted = classifiers.networkx_graph(graph)
-        return seconds(lambda: list(networkx.dfs_edges(converted, 0)))
-
-    def spanning_edges() -> float:
-        estimator = networkit.centrality.ApproxSpanningEdge(inputs.networkit_graph(graph), 0.3)
-        return timed(estimator.run)[1]
-
-    def on_trees() -> float:
-        tree = csgraph.breadth_first_tree(matrix, 0)
-        tree = sparse.csr_matrix(tree + tree.T)
-        labelling = seconds(lambda: DiffusionClassifier().fit_predict(tree, known))
-        return TREES * (random_tree(graph, runs) + labelling)
+    def one_pass() -> float:
+        return seconds(lambda: csgraph.breadth_first_order(matrix, 0))
 
     def maximum_flow() -> float:
         return min(map(seconds, laplacians.flows(matrix, halves).values()))
 
+    splits = ShuffleSplit(TRIALS, train_size=0.1, random_state=1)
+    folds = KFold(FOLDS, shuffle=True, random_state=1)
     diffusion = "DiffusionClassifier"
-    entries: dict[str, tuple[Callable[[], Any], str, Callable[[], float]]] = {
+    entries: dict[str, tuple[Callable[[], Any], str | None, Callable[[], float]]] = {
         "read": (
             lambda: gp.Graph(path, threads=1),
             "pandas, to CSR",
             lambda: seconds(lambda: read_with_pandas(path, len(known))),
         ),
         "auto": (lambda: predict("auto"), diffusion, lambda: classifier(diffusion)),
-        "wta": (
-            lambda: predict("wta"),
-            "17 trees of NetworKit",
-            lambda: TREES * random_tree(graph, runs),
-        ),
         **{
-            method: (functools.partial(predict, method), "17 trees, each diffused", on_trees)
-            for method in ("shazoo", "treeopt", "gpa", "pred")
+            method: (functools.partial(predict, method), None, one_pass)
+            for method in ("wta", "shazoo", "treeopt", "gpa", "pred")
         },
         "omv": (
             lambda: predict("omv"),
@@ -181,8 +181,8 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         ),
         "multi-label": (
             lambda: gp.predict(matrix, sets, multi_label=True, threads=1),
-            f"10 of {diffusion}",
-            lambda: 10 * classifier(diffusion, np.where(known < 0, -1, known == 0)),
+            f"{diffusion}, each class",
+            lambda: seconds(lambda: each_against_the_rest(matrix, known)),
         ),
         "explain": (
             lambda: predict("auto").explain(0),
@@ -191,8 +191,8 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         ),
         "evaluate": (
             lambda: gp.evaluate(matrix, truth, threads=1),
-            f"5 of {diffusion}",
-            lambda: 5 * classifier(diffusion),
+            f"{diffusion}, {TRIALS} splits",
+            lambda: seconds(lambda: held_out(matrix, truth, splits)),
         ),
         "select": (
             lambda: gp.select(matrix, 20, known, unknown=-1, threads=1),
@@ -201,28 +201,20 @@ def race(feature: str, case: Sequence[Any], runs: int) -> tuple[float, str, floa
         ),
         "audit": (
             lambda: gp.audit(matrix, known, unknown=-1, threads=1),
-            f"5 of {diffusion}",
-            lambda: 5 * classifier(diffusion),
+            f"{diffusion}, {FOLDS} folds",
+            lambda: seconds(lambda: held_out(matrix, known, folds)),
         ),
-        "online": (
-            lambda: gp.online(matrix, truth, threads=1),
-            "NetworkX's depth-first walk",
-            walk,
-        ),
-        "explore": (
-            lambda: gp.explore(matrix, truth, 0, threads=1),
-            "NetworkX's depth-first walk",
-            walk,
-        ),
+        "online": (lambda: gp.online(matrix, truth, threads=1), None, one_pass),
+        "explore": (lambda: gp.explore(matrix, truth, 0, threads=1), None, one_pass),
         "resistance": (
             lambda: gp.resistance(matrix, epsilon=0.3, threads=1),
             "NetworKit",
-            spanning_edges,
+            lambda: laplacians.spanning_edges(graph, 0.3, [], 1, runs)[1],
         ),
         "random tree": (
             lambda: gp.tree(matrix, threads=1),
             "NetworKit",
-            lambda: random_tree(graph, runs),
+            lambda: graphs.random_tree(graph, runs),
         ),
         "minimum tree": (
             lambda: gp.tree(matrix, "min-resistance", threads=1),

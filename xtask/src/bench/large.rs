@@ -74,7 +74,7 @@ fn default_on(
 pub fn committee(bencher: &mut Bencher) -> Result<()> {
     for large in Large::ALL {
         let Labelled { graph, labels } = large.generate(bencher.seed)?;
-        let arguments = json!({ "graph": bencher.peers.graph(&graph)? });
+        let arguments = json!({ "graph": bencher.peers.graph(&graph)?, "runs": RUNS });
         let peer = bencher.peers.call("graphs.random_tree", arguments)?;
 
         let (known, about) =

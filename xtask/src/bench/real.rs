@@ -34,7 +34,7 @@ pub fn default_method(bencher: &mut Bencher) -> Result<()> {
             let known = training.draw(&labels, bencher.seed)?;
             let arguments = json!({
                 "graph": shared, "known": bencher.peers.labels(&known)?, "truth": truth,
-                "names": names, "runs": RUNS, "patience": 0.2,
+                "names": names, "runs": RUNS,
             });
             let peers: BTreeMap<String, Classified> =
                 bencher.peers.call("classifiers.score", arguments)?;

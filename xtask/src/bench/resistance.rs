@@ -38,7 +38,7 @@ pub fn all_edges(bencher: &mut Bencher) -> Result<()> {
         let ids: Vec<_> = pairs.iter().map(|(a, b)| [a.0, b.0]).collect();
         let arguments = json!({
             "graph": bencher.peers.graph(&graph)?, "epsilon": epsilon, "edges": ids,
-            "seed": bencher.seed.0,
+            "seed": bencher.seed.0, "runs": RUNS,
         });
         let (estimates, peer): (Vec<f64>, f64) =
             bencher.peers.call("laplacians.spanning_edges", arguments)?;
@@ -47,7 +47,7 @@ pub fn all_edges(bencher: &mut Bencher) -> Result<()> {
         let mut matched = None;
         for epsilon in EPSILONS {
             let estimate = || Ok(edges_within(&graph, Accuracy::new(epsilon, 0.01)?, &run)?);
-            let (found, seconds) = timed(1, 2, estimate)?;
+            let (found, seconds) = timed(1, RUNS, estimate)?;
             let ours = errors(found.value.into_iter().step_by(step), &exact);
             if ours[0] <= theirs[0] && ours[1] <= theirs[1] {
                 matched = Some((seconds, ours, epsilon, found.source));

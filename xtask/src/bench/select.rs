@@ -21,8 +21,6 @@ const OURS: Chooser = Chooser::Selector(None);
 const TRIALS: [(Chooser, usize); 2] = [(OURS, 5), (Chooser::Random, 20)];
 const ROUNDS: usize = 10;
 const ROUND_TRIALS: usize = 5;
-/// The peer repeats its trials on a set only while they have taken fewer seconds than this.
-const PEER_PATIENCE: f64 = 2.0;
 
 fn real_sets(bencher: &Bencher, sets: &[&'static str]) -> Result<Vec<(&'static str, Labelled)>> {
     let Some(folder) = &bencher.data else {
@@ -137,15 +135,13 @@ pub fn in_rounds(bencher: &mut Bencher) -> Result<()> {
             };
             let [random] = means(&(0..4).map(at_random).collect::<Result<Vec<_>>>()?);
             trials.push([ours[3], ours[4], ours[ROUNDS - 1], random]);
-            if seconds.iter().map(|[_, peer]| peer).sum::<f64>() < PEER_PATIENCE {
-                let arguments = json!({
-                    "graph": graph, "known": bencher.peers.labels(&start)?, "truth": truth,
-                    "count": ROUNDS, "batch": classes,
-                });
-                let peer: PeerRounds = bencher.peers.call("active.rounds", arguments)?;
-                theirs.push([peer.accuracies[ROUNDS - 1]]);
-                seconds.push([time, peer.seconds]);
-            }
+            let arguments = json!({
+                "graph": graph, "known": bencher.peers.labels(&start)?, "truth": truth,
+                "count": ROUNDS, "batch": classes,
+            });
+            let peer: PeerRounds = bencher.peers.call("active.rounds", arguments)?;
+            theirs.push([peer.accuracies[ROUNDS - 1]]);
+            seconds.push([time, peer.seconds]);
         }
         let ([four, five, ten, random], [peer]) = (means(&trials), means(&theirs));
         rows.push([four, five, ten, random, peer]);

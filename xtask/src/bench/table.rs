@@ -3,6 +3,8 @@
 //! The crates start from a graph, Python from a SciPy matrix, and the peer from its own form. The
 //! command starts from files and writes its table, so there the peer is also charged for reading,
 //! and for the start of an interpreter that imports nothing.
+//!
+//! A feature without a peer has no target. Its times are given in breadth-first passes of SciPy.
 
 use std::process::Stdio;
 
@@ -143,7 +145,7 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
     let python = Peers::python()?;
     let start = timed(1, 5, || run(&mut command(&python, "-S -c pass")))?.1;
     println!(
-        "ms and times as fast, through the crates, the command and Python; then the peer's ms"
+        "ms and times as fast (or passes), through the crates, the command and Python; then the peer's ms"
     );
     for (nodes, runs) in SIZES {
         let planted = PlantedPartition { nodes, edges: 10 * nodes, ..Default::default() };
@@ -181,16 +183,24 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
         let mut reading = 0.0;
         for &(feature, words) in FEATURES {
             let arguments = json!({ "feature": feature, "case": shared, "runs": runs });
-            let (python, peer, theirs): (f64, String, f64) =
+            let (python, peer, theirs): (f64, Option<String>, f64) =
                 bencher.peers.call("table.race", arguments)?;
             let crates = timed(1, runs, || case.through_crates(feature))?.1;
             let words = files.arguments(words);
             let whole = || run(command(&program, "--threads 1").args(&words).stdout(Stdio::null()));
+            let whole = timed(1, runs, whole)?.1;
+            let Some(peer) = peer else {
+                let cells = [crates, whole, python]
+                    .map(|ours| format!("{:9.1} {:6.1} ", 1e3 * ours, ours / theirs));
+                let limit = "passes of SciPy's breadth-first search, no target";
+                println!("{feature:13}{nodes:7}{} {:9.1} {limit}", cells.concat(), 1e3 * theirs);
+                continue;
+            };
             let charged = start + theirs + if feature == "knn" { 0.0 } else { reading };
             if feature == "read" {
                 reading = theirs;
             }
-            let pairs = [(crates, theirs), (timed(1, runs, whole)?.1, charged), (python, theirs)];
+            let pairs = [(crates, theirs), (whole, charged), (python, theirs)];
             let cells =
                 pairs.map(|(ours, theirs)| format!("{:9.1} {:6.1}x", 1e3 * ours, theirs / ours));
             let line =
