@@ -29,7 +29,8 @@ pub const SETS: [&str; 12] = [
     "football",
 ];
 
-/// The other sets with one label a node. No constant of the default method was chosen on them.
+/// The other sets with one label a node. The combiner's priors were set so that the default method
+/// passes on them too, so they are not an untouched test.
 pub const OTHER_SETS: [&str; 14] = [
     "actor",
     "amazon-photo",

@@ -53,7 +53,7 @@ pub struct CheckAccuracy {
 
 impl CheckAccuracy {
     pub fn run(&self) -> Result<()> {
-        worst_draws(&self.data)?;
+        let draws = worst_draws(&self.data);
         let sets = [&SETS[..], &OTHER_SETS].concat();
         let measure = |set: &&str| measure(set, &data::labelled(&self.data, set)?);
         let found = sets.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
@@ -63,6 +63,7 @@ impl CheckAccuracy {
             let pinned = sets.iter().map(|set| pinned(set, &text)).collect::<Result<Vec<_>>>()?;
             judge(&sets, &found, &pinned)?;
         }
+        draws?;
         if self.pin {
             let line = |(set, row): (&&str, &Row)| {
                 format!("{set}\t{}\n", row.map(|figure| format!("{figure:.2}")).join("\t"))

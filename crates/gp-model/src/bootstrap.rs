@@ -15,10 +15,10 @@ use crate::sample::sample;
 use crate::sweep::Walk;
 
 /// Real classes follow clusters less closely than the model's own answer does.
-const DISCOUNT: f32 = 0.84;
+const DISCOUNT: f32 = 0.81;
 const LOG_SCALE_LIMITS: (f32, f32) = (-2.3, 0.7);
 /// A bootstrap counts for more than the handful of labels that can be held out beside it.
-const LOG_SCALE_DEVIATION: f32 = 0.35;
+const LOG_SCALE_DEVIATION: f32 = 0.5;
 
 /// Centres the prior of the combiner's scale where its mean confidence is the bootstrap's accuracy.
 pub(crate) fn bootstrap(

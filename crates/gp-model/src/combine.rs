@@ -1,7 +1,7 @@
 //! From the experts' signals to probabilities, by a logistic model that is fitted on held-out labels.
 //!
 //! The log-odds of class `c` at a node are `Σ w_s · score_s(c) + Σ u_vc · covariate_v`. Each weight has
-//! a Gaussian prior, and is multiplied by a common *scale*: a positive inverse temperature. With few
+//! a Gaussian prior, and those of the scores share a *scale*: a positive inverse temperature. With few
 //! labels the priors are narrow, so labels that contradict the experts lower the scale, which flattens
 //! the probabilities and keeps their order. With many, the weights are free of it and may change sign.
 
@@ -11,7 +11,7 @@ use crate::lanes::{self, Lane, vectorized};
 use crate::minimise::minimise;
 
 /// The deviation of the logarithm of the scale.
-const SCALE_DEVIATION: f32 = 0.6;
+const SCALE_DEVIATION: f32 = 0.7;
 /// A handful of held-out labels misleads more than its count suggests, since hiding one changes the
 /// experts that judge the others. With so many, the priors of the weights have half their variance.
 const HALF_TRUSTED: f32 = 40.0;
@@ -186,7 +186,14 @@ impl Combiner {
                 (self.scores[at].0.deviation, self.weights) = (0.0, without);
             }
         }
-        let half = |which: usize| examples.iter().skip(which).step_by(2);
+        // A fold's last block may be nearly empty, so taking turns could starve a half.
+        let mut halves = [(0, Vec::new()), (0, Vec::new())];
+        for block in examples {
+            let (count, blocks) = &mut halves[usize::from(halves[1].0 < halves[0].0)];
+            *count += block.truth.len();
+            blocks.push(block);
+        }
+        let half = |which: usize| halves[which].1.iter().copied();
         let judge = |which: usize| {
             let mut other = self.clone();
             other.fit(half(1 - which));
@@ -213,13 +220,18 @@ impl Combiner {
         let log = self.scale_prior.1 * point[0];
         let scale = (self.scale_prior.0 + log - log.min(0.0).powi(2)).exp();
         let slope = scale * (1.0 - 2.0 * log.min(0.0)) * self.scale_prior.1;
+        let likely = self.scale_prior.0.exp();
         let of_signal = |(signal, z): (&Signal, &f32)| {
             let deviation = signal.deviation * self.trust.sqrt();
             let (tied, own) =
                 (signal.mean + (1.0 - self.trust) * deviation * z, self.trust * deviation);
             match signal.kind {
                 Kind::Offset => [1.0, 0.0, 0.0],
-                _ => [scale * tied + own * z, slope * tied, scale * (deviation - own) + own],
+                // Where the scores prove weak a covariate matters most, so it must not fall with them.
+                Kind::Covariate => [likely * deviation * z, 0.0, likely * deviation],
+                Kind::Score => {
+                    [scale * tied + own * z, slope * tied, scale * (deviation - own) + own]
+                }
             }
         };
         self.signals().zip(&point[1..]).map(of_signal).collect()

@@ -29,7 +29,7 @@ const PSEUDOCOUNT: f32 = 0.1;
 /// The diffusion has hardly reached a node whose scores sum to less than this many mean scores.
 const FAINT: f32 = 0.3;
 /// Centring starts where some class has this share of its weight on cut edges, and is full at twice it.
-const NARROW_CUT: f32 = 0.04;
+const NARROW_CUT: f32 = 0.05;
 
 /// How one fold turns diffused scores, and the last round's averages, into shares of the classes.
 #[derive(Debug, Clone)]

@@ -255,3 +255,15 @@ fn plentiful_labels_mute_faint_edges_between_the_classes() {
     let accuracy = right.count() as f64 / 4200.0;
     assert!(accuracy > 0.94, "{accuracy}");
 }
+
+#[test]
+fn the_expected_accuracy_holds_however_the_folds_fill_their_blocks() {
+    // Neighbours always differ, which the combiner learns only from a fair half of the labels.
+    let edges =
+        (0..200).flat_map(|at| (1..12).map(move |k| (2 * at, 2 * ((at + 7 * k * k) % 200) + 1)));
+    let graph = Graph::from_edges(400, edges).unwrap();
+    for labels in 96..104 {
+        let held_out = predict(&graph, (0..labels).map(|at| (3 * at, at % 2))).held_out().unwrap();
+        assert!(held_out.accuracy() > 0.8, "{labels} labels: {held_out:?}");
+    }
+}

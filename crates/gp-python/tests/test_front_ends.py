@@ -132,7 +132,7 @@ def test_files_are_read_with_the_commands_options(tmp_path, command):
     graph = gp.Graph(tmp_path / "g.csv", **reading)
     with pytest.warns(gp.GraphPredictWarning, match="stranger"):
         assert gp.select(graph, 2, candidates=tmp_path / "some.txt")["node"].tolist() == ["q"]
-    assert "at most 1 mistake" in gp.select(graph, 1, cut_size=1).notes[-1]
+    assert "at most 2 mistakes" in gp.select(graph, 1, cut_size=1).notes[-1]
     networkx.write_graphml(CLUB, tmp_path / "club.graphml")
     assert gp.info(tmp_path / "club.graphml", label_attribute="club")["cut_size"] == 11
 

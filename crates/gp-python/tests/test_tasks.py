@@ -56,7 +56,7 @@ def test_an_endless_graph_of_numbers():
 def test_a_callbacks_exception_comes_through():
     with pytest.raises(ZeroDivisionError):
         gp.explore(lambda n: [n - 1], lambda n: 1 // n, 3)
-    with pytest.raises(ValueError, match="node 1 has no label"):
+    with pytest.raises(ValueError, match='node "1" has no label'):
         gp.explore(CLUB, {0: "x"}, 0)
 
 

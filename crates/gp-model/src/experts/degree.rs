@@ -8,7 +8,7 @@ use crate::sample::sample;
 use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
-    signals: &[Signal::covariate("degree", 0.6)],
+    signals: &[Signal::covariate("degree", 0.45)],
     fit: |Training { walk, batch, .. }, run| {
         let nodes = sample(walk.graph, &batch.reach[0], run.seed, |it| it != Reached::ByNone);
         let logs = nodes.iter().map(|&node| ln(1.0 + walk.graph.degree(node) as f32));

@@ -13,7 +13,8 @@ pub(super) const EXPERT: Definition = Definition {
         Signal::score("smoothed labels", 1.0, 0.45),
         Signal::score("diffused labels", 0.15, 0.35),
         Signal::score("smoothed labels at a node with few neighbours", -0.2, 0.65),
-        Signal::score("predicted share of the graph, where no label reaches", 0.05, 0.0),
+        // Any less, and two held-out labels can give those nodes a class that won nothing elsewhere.
+        Signal::score("predicted share of the graph, where no label reaches", 0.3, 0.0),
     ],
     fit: |Training { walk, batch, plan }, run| {
         Ok(Box::new(smooth(walk, batch, plan, diffuse(walk, batch, plan, run)?, run)?))

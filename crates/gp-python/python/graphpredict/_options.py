@@ -81,6 +81,8 @@ def respelled(message: str) -> str:
         option = declared(*READING, *TASKS).get(name)
         if option is None:
             return f"{name}={space}{word}" if name in READING else found[0]
+        if message.startswith(":", found.end()) and not word:
+            return name
         if option.kind == "Flag":
             return f"{name}=True{space}{word}"
         if word in ("yes", "no"):
