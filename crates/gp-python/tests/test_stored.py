@@ -1,5 +1,6 @@
 """What released versions wrote still opens. `GRAPHPREDICT_STORED` has a folder for each."""
 
+import itertools
 import os
 import pickle
 from pathlib import Path
@@ -15,7 +16,7 @@ NODES = ["ann", "bo", "=cy", "007", "Dée Lee"]
 
 def check_graph(graph):
     edges = {frozenset((row.source, row.target)): row.weight for row in graph.edges()}
-    pairs = map(frozenset, zip(NODES, NODES[1:], strict=False))
+    pairs = map(frozenset, itertools.pairwise(NODES))
     assert edges == dict(zip(pairs, [2, 0.5, 1, 3], strict=True))
     assert set(graph.nodes) - {"lone"} == set(NODES)
 
