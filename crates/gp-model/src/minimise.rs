@@ -23,8 +23,8 @@ pub(crate) fn minimise(
     for _ in 0..MOST_STEPS {
         let uphill = newton_direction(&gradient, curvature, &secants);
         let gain = dot(&gradient, &uphill);
-        // The first coordinate is the scale. A leap could land where it is 0 and no slope leads back.
-        let longest = uphill[0].abs().max(1.0).recip();
+        // The first coordinate is the scale. A leap down could land at 0, where no slope leads back.
+        let longest = uphill[0].max(1.0).recip();
         let lengths = (0..10).map(|halvings| longest * 0.4f32.powi(halvings));
         let accepted = lengths.take_while(|_| gain > NEGLIGIBLE_GAIN).find_map(|length| {
             let next = added(point.clone(), -length, &uphill);
