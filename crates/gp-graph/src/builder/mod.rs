@@ -10,7 +10,7 @@ mod tests;
 
 use rayon::prelude::*;
 
-use crate::{Graph, GraphError, NodeId, memory};
+use crate::{Graph, GraphError, Links, NodeId, memory};
 
 /// The most edges in a [`Segment`]. Memory this large goes back to the system when it is freed.
 const SEGMENT_EDGES: usize = 1 << 22;
@@ -157,6 +157,23 @@ impl GraphBuilder {
                 pairs.as_flattened_mut().iter_mut().for_each(|node| *node = new_id(*node));
             });
         }
+    }
+
+    /// A copy of the edges listed so far, in their order and directions.
+    pub fn links(&self) -> Links {
+        let (mut pairs, mut weights) = (Vec::new(), Vec::new());
+        for segment in &self.segments {
+            if !segment.weights.is_empty() {
+                weights.resize(pairs.len(), 1.0);
+                weights.extend_from_slice(&segment.weights);
+            }
+            pairs.extend_from_slice(&segment.pairs);
+        }
+        let weights = (!weights.is_empty()).then(|| {
+            weights.resize(pairs.len(), 1.0);
+            weights
+        });
+        Links { pairs, weights, ..Links::default() }
     }
 
     /// The graph on `nodes` nodes, and what was left out of it.
