@@ -40,7 +40,7 @@ pub use table::{Header, Layout, MAX_ROW_BYTES, Separator};
 pub use text::escape_controls;
 pub use weights::{Weighting, WeightsAre, weight_of_distance};
 pub use write::{
-    Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, write_edge_list,
+    Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, free_name, write_edge_list,
     write_graph, write_graphml, write_labels, write_table,
 };
 

@@ -1,6 +1,7 @@
 //! What the formats that number their nodes have in common.
 
 use gp_graph::{Dropped, Graph, GraphBuilder, MAX_NODES, NodeId};
+use rayon::prelude::*;
 
 use super::words::{Words, each_line};
 use crate::error::{Fault, malformed};
@@ -153,6 +154,22 @@ impl Shape {
         let summary = GraphSummary { weighting, is_two_sided, dropped, ..GraphSummary::default() };
         Ok(NamedGraph { graph, names, summary })
     }
+}
+
+/// The edges of `entries`. As in SciPy, those at one place add up, and flags stay flags.
+pub(super) fn added_up(
+    mut entries: Vec<([usize; 2], f64)>,
+    are_flags: bool,
+    shape: &Shape,
+) -> Result<GraphBuilder, Cause> {
+    entries.par_sort_by_key(|entry| entry.0);
+    let mut edges = GraphBuilder::default();
+    for same in entries.chunk_by(|a, b| a.0 == b.0) {
+        let sum: f64 = same.iter().map(|entry| entry.1).sum();
+        let place = same[0].0.map(|at| at as u64);
+        shape.add(&mut edges, place, if are_flags { sum.min(1.0) } else { sum })?;
+    }
+    Ok(edges)
 }
 
 #[cold]

@@ -2,11 +2,10 @@
 
 use std::io::Read;
 
-use gp_graph::{Graph, GraphBuilder, NodeId};
-use rayon::prelude::*;
+use gp_graph::{Graph, NodeId};
 
 use super::NodeTexts;
-use super::matrix::Shape;
+use super::matrix::{Shape, added_up};
 use crate::arrays::{Archive, Array};
 use crate::error::malformed;
 use crate::graph::{Answer, Request};
@@ -195,22 +194,6 @@ impl<'a> Sparse<'a> {
         let fits = offsets.len() == rows + 1 && offsets[0] == 0 && offsets[rows] == entries;
         if fits && offsets.is_sorted() { Ok(offsets) } else { Err(damaged()) }
     }
-}
-
-/// The edges of `entries`. As in SciPy, those at one place add up, and flags stay flags.
-fn added_up(
-    mut entries: Vec<([usize; 2], f64)>,
-    are_flags: bool,
-    shape: &Shape,
-) -> Result<GraphBuilder, Cause> {
-    entries.par_sort_by_key(|entry| entry.0);
-    let mut edges = GraphBuilder::default();
-    for same in entries.chunk_by(|a, b| a.0 == b.0) {
-        let sum: f64 = same.iter().map(|entry| entry.1).sum();
-        let place = same[0].0.map(|at| at as u64);
-        shape.add(&mut edges, place, if are_flags { sum.min(1.0) } else { sum })?;
-    }
-    Ok(edges)
 }
 
 fn damaged() -> Cause {

@@ -3,6 +3,7 @@
 mod cells;
 mod draft;
 mod error;
+pub(crate) mod free_names;
 mod graphml;
 mod market;
 mod output;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 pub use cells::Cells;
 pub use error::WriteError;
+pub use free_names::free_name;
 use gp_graph::{Edge, Graph, Labels, NodeId, Run};
 pub use graphml::{NodeAttribute, NodeValues, write_graphml};
 pub use output::Output;
