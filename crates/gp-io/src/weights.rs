@@ -1,15 +1,6 @@
 //! What the number on an edge means.
 
-use crate::{Cause, GraphOptions};
-
-/// What the numbers on a file's edges measure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WeightsAre {
-    /// Larger means closer.
-    Similarities,
-    /// Larger means farther. They become resistances, so a weight is 1/distance.
-    Distances,
-}
+use crate::{Cause, GraphOptions, WeightsAre};
 
 /// Where the weights of a graph came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

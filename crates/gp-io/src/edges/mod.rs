@@ -67,8 +67,7 @@ pub(crate) fn read(stream: Stream, request: Request) -> Result<NamedGraph, Fault
     )?;
     marks.check(parser.separator)?;
     let names = numbering.finish(&mut edges);
-    let (graph, dropped) = edges.build(names.len(), options.repeats)?;
-    Ok(NamedGraph { graph, names, summary: GraphSummary { dropped, ..summary } })
+    Ok(NamedGraph::of_edges(edges, names, summary, options)?)
 }
 
 struct Parser {

@@ -14,18 +14,7 @@ use crate::arrays::{Archive, Array};
 use crate::error::Fault;
 use crate::input::Content;
 use crate::text::shown;
-use crate::{Cause, Column, Format, Header, Input, Layout, Names, ReadError};
-
-/// How to read features. A column is given by its name, or by its number from 1.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct FeatureOptions {
-    /// Whether the first row of a table names the columns.
-    pub header: Header,
-    /// The column that names the rows.
-    pub node_column: Option<String>,
-    /// Columns that are not features.
-    pub ignore: Vec<String>,
-}
+use crate::{Cause, Column, FeatureOptions, Format, Input, Layout, Names, ReadError};
 
 /// A row of finite numbers for each node.
 #[derive(Debug, Clone)]

@@ -227,7 +227,7 @@ impl<'a> Document<'a> {
             (0..names.len()).try_for_each(|node| labels.set(node, &default))?;
             labels.drop_predicted(&bases.unwrap_or_default());
         }
-        Ok((NamedGraph { graph, names, summary }, labels))
+        Ok((NamedGraph { summary, ..NamedGraph::new(graph, names) }, labels))
     }
 
     /// Whether a program made up the ids: igraph's are `n0`, `n1`, …, and Cytoscape's come with `SUID`.

@@ -152,7 +152,7 @@ impl Shape {
             false => Names::places(first, rows),
         };
         let summary = GraphSummary { weighting, is_two_sided, dropped, ..GraphSummary::default() };
-        Ok(NamedGraph { graph, names, summary })
+        Ok(NamedGraph { summary, ..NamedGraph::new(graph, names) })
     }
 }
 

@@ -11,28 +11,9 @@ use crate::formats::NodeTexts;
 use crate::names::{Texts, checked};
 use crate::table::{Marks, Row, Table};
 use crate::text::shown;
-use crate::{Cause, Column, Header, Input, LabelColumns, Layout, NamedGraph, Names, ReadError};
-
-/// How to read a label file. A column is given by its name, or by its number from 1.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct LabelOptions {
-    /// Whether the first row names the columns.
-    pub header: Header,
-    /// The answer to fall back on when `header` is `Auto` and the first row could be either.
-    pub unclear_header: Header,
-    /// A label that means "not known", as the empty label does.
-    pub unknown: Option<String>,
-    /// The column of the nodes.
-    pub node_column: Option<String>,
-    /// The column of the labels. Naming it also takes the rows that a column `basis` calls predicted.
-    pub label_column: Option<String>,
-}
-
-impl LabelOptions {
-    fn is_unknown(&self, label: &str) -> bool {
-        label.is_empty() || self.unknown.as_deref() == Some(label)
-    }
-}
+use crate::{
+    Cause, Column, Input, LabelColumns, LabelOptions, Layout, NamedGraph, Names, ReadError,
+};
 
 /// A partial labelling with the names of its classes.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -84,5 +84,5 @@ pub(crate) fn read_edges(frame: Frame, request: Request) -> Result<NamedGraph, F
         dropped,
         ..GraphSummary::default()
     };
-    Ok(NamedGraph { graph, names, summary })
+    Ok(NamedGraph { summary, ..NamedGraph::new(graph, names) })
 }

@@ -24,22 +24,10 @@ use crate::arrays::{Archive, Array};
 use crate::error::Fault;
 use crate::input::Content;
 use crate::stream::{Stream, is_line_end};
-use crate::{Cause, Cells, Column, Format, Input};
+use crate::{Cause, Cells, Column, Format, Header, Input};
 
 /// Rows of up to this many bytes are read, and so are this many bytes of leading comments.
 pub const MAX_ROW_BYTES: usize = 1 << 20;
-
-/// Whether the first row of a table names its columns.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Header {
-    /// It does when it uses known column names, or has text above a numeric column.
-    #[default]
-    Auto,
-    /// It does.
-    Yes,
-    /// It is data.
-    No,
-}
 
 /// What stands between the cells of a row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

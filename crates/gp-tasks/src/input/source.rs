@@ -132,6 +132,7 @@ impl GraphReading {
             weights_are,
             two_sided,
             name_attribute,
+            ..GraphOptions::default()
         })
     }
 }

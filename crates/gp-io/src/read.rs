@@ -1,0 +1,113 @@
+//! Reads a graph in any format.
+
+use gp_graph::Run;
+
+use crate::error::Fault;
+use crate::formats::{self, NodeTexts};
+use crate::graph::{Answer, Request};
+use crate::input::Content;
+use crate::{
+    Cause, Format, GraphOptions, Input, LabelOptions, NamedGraph, NamedLabels, ReadError, edges,
+    labels,
+};
+
+/// Reads a graph, in whichever [`Format`] its content shows. An empty file is the graph without
+/// nodes.
+///
+/// The result is the same on any number of threads.
+///
+/// # Errors
+/// When the file cannot be read, is malformed or ambiguous, or the run is cancelled.
+pub fn read_graph(
+    input: &Input,
+    options: &GraphOptions,
+    run: &Run,
+) -> Result<NamedGraph, ReadError> {
+    let answer = read(input, Request { options, label_attribute: None, run });
+    answer.map(|answer| answer.0).map_err(|fault| fault.in_file(input.name()))
+}
+
+/// Reads a graph, and the labels in a node `attribute` of the same file. Of the `labels` options,
+/// only `unknown` counts.
+///
+/// # Errors
+/// As [`read_graph`], and when the file has no such attribute.
+pub fn read_labelled_graph(
+    input: &Input,
+    options: &GraphOptions,
+    attribute: &str,
+    labels: &LabelOptions,
+    run: &Run,
+) -> Result<(NamedGraph, NamedLabels), ReadError> {
+    let both = || -> Result<_, Fault> {
+        let (named, texts) =
+            read(input, Request { options, label_attribute: Some(attribute), run })?;
+        let known = labels::of_attribute(attribute, &texts, named.names.len(), labels)?;
+        Ok((named, known))
+    };
+    both().map_err(|fault| fault.in_file(input.name()))
+}
+
+fn read(input: &Input, request: Request) -> Result<Answer, Fault> {
+    let content = input.open()?;
+    let format = match &content {
+        Content::Text(stream) => formats::recognise(stream, &input.name())?,
+        Content::Npy(_) => Format::Npy,
+        Content::Npz(_) => Format::Npz,
+        #[cfg(feature = "parquet")]
+        Content::Parquet(_) => Format::Parquet,
+    };
+    request.check_fits(format)?;
+    let unlabelled = |named| (named, NodeTexts::default());
+    let mut answer = match content {
+        Content::Npy(reader) => unlabelled(formats::npz::read_dense(reader, request)?),
+        Content::Npz(bytes) => formats::npz::read(&bytes, request)?,
+        #[cfg(feature = "parquet")]
+        Content::Parquet(frame) => unlabelled(crate::parquet::read_edges(frame, request)?),
+        Content::Text(stream) => match format {
+            Format::MatrixMarket => unlabelled(formats::market::read(stream, request)?),
+            Format::Metis => unlabelled(formats::metis::read(stream, request)?),
+            Format::Dimacs => unlabelled(formats::dimacs::read(stream, request)?),
+            Format::Gml => formats::gml::read(stream, request)?,
+            Format::GraphMl => formats::graphml::read(stream, request)?,
+            Format::Gexf => formats::gexf::read(stream, request)?,
+            Format::Pajek => formats::pajek::read(stream, request)?,
+            Format::Dictionaries => formats::lists::read_dictionaries(stream, request)?,
+            Format::AdjacencyList => formats::lists::read_adjacency(stream, request)?,
+            Format::Lgl => formats::lists::read_lgl(stream, request)?,
+            _ => unlabelled(edges::read(stream, request)?),
+        },
+    };
+    answer.0.summary.format = Some(format);
+    let NamedGraph { graph, summary, .. } = &answer.0;
+    if let Some(name) = summary.weight.as_ref().and_then(|column| column.name.as_ref()) {
+        let zero = (summary.dropped.zero_weights > 0).then_some(0.0);
+        let weights = graph.weights().unwrap_or(&[1.0]).iter().copied();
+        edges::check_weights(name, weights.chain(zero), request.options)?;
+    }
+    Ok(answer)
+}
+
+impl Request<'_> {
+    /// Refuses an option that the reader of `format` would pass over.
+    fn check_fits(&self, format: Format) -> Result<(), Cause> {
+        use Format::{Dictionaries, Gexf, Gml, GraphMl, MatrixMarket, Npy, Npz, Pajek};
+        let GraphOptions { source, target, weight, two_sided, name_attribute, .. } = self.options;
+        let has_columns = matches!(format, Format::Table | Format::Parquet);
+        let has_edge_attributes = matches!(format, Gml | GraphMl | Gexf | Dictionaries);
+        let has_node_attributes = matches!(format, Gml | GraphMl | Gexf | Pajek | Npz);
+        let is_matrix = matches!(format, MatrixMarket | Npy | Npz);
+        let options = [
+            ("--source", source.is_some(), has_columns),
+            ("--target", target.is_some(), has_columns),
+            ("--weight", weight.is_some(), has_columns || has_edge_attributes),
+            ("--two-sided", *two_sided, has_columns || is_matrix),
+            ("--name-attribute", name_attribute.is_some(), has_node_attributes),
+            ("--label-attribute", self.label_attribute.is_some(), has_node_attributes),
+        ];
+        match options.into_iter().find(|&(_, is_given, fits)| is_given && !fits) {
+            Some((option, ..)) => Err(Cause::NeedlessOption { option, format }),
+            None => Ok(()),
+        }
+    }
+}
