@@ -1,6 +1,7 @@
 //! What can be wrong with a graph or a labelling.
 
 use crate::MAX_NODES;
+use crate::memory::OutOfMemory;
 
 /// Why a graph or a labelling was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -55,6 +56,9 @@ pub enum GraphError {
         /// The number of nodes in the graph.
         nodes: usize,
     },
+    /// Memory cannot hold the graph, or a job on it. It is also the `source` of any error that wraps this.
+    #[error("{0}")]
+    OutOfMemory(#[from] OutOfMemory),
 }
 
 impl GraphError {

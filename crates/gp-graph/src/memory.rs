@@ -1,11 +1,15 @@
-//! Large arrays for kernels that wait on memory.
+//! Large arrays for kernels that wait on memory, and the [`check`] that a job will fit.
 //!
 //! On graphs of millions of nodes, page faults and misses in the address cache cost as much as the
 //! work itself. These constructors ask Linux for huge pages, and are plain `Vec`s elsewhere.
 
+mod limit;
+
 use std::alloc::{Layout, handle_alloc_error};
 
 use bytemuck::Zeroable;
+
+pub use limit::{OutOfMemory, check};
 
 /// Starts loading `data[index]` into the cache. An index out of range is harmless.
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Runs work without the GIL, so that other threads go on and Ctrl-C is heard.
 
+use std::error::Error;
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,9 +9,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use gp_graph::Run;
+use gp_graph::memory::OutOfMemory;
 use gp_io::{Cause, ReadError, WriteError};
 use gp_tasks::TaskError;
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -69,7 +71,8 @@ fn pool(threads: usize) -> PyResult<Arc<ThreadPool>> {
     Ok(pool)
 }
 
-/// A callback's own exception, the `OSError` of a refusal by the system, or else a `ValueError`.
+/// A callback's own exception, a `MemoryError`, the `OSError` of a refusal by the system, or else a
+/// `ValueError`.
 pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
     error.into().downcast::<PyErr>().unwrap_or_else(|error| {
         let message = in_python_words(error.to_string());
@@ -77,6 +80,10 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
             Some(TaskError::Read(error)) => Some(&**error),
             _ => None,
         };
+        let cause = read.map_or(&*error as &dyn Error, |read: &ReadError| &read.cause);
+        if std::iter::successors(Some(cause), |&it| it.source()).any(|it| it.is::<OutOfMemory>()) {
+            return PyMemoryError::new_err(message);
+        }
         match (read, error.downcast_ref()) {
             (Some(ReadError { cause: Cause::Io(refusal), .. }), _)
             | (_, Some(WriteError::Io { error: refusal, .. }))

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use gp_graph::memory::OutOfMemory;
 use gp_io::WriteError;
 use gp_tasks::TASKS;
 
@@ -48,7 +49,11 @@ pub fn main() -> ExitCode {
         .get_matches())
     {
         Err(error) if !error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => {
-            say(format_args!("error: {error:#}"));
+            match error.root_cause().is::<OutOfMemory>() {
+                // The message already holds that of its source.
+                true => say(format_args!("error: {error}")),
+                false => say(format_args!("error: {error:#}")),
+            }
             ExitCode::from(2)
         }
         _ => ExitCode::SUCCESS,
