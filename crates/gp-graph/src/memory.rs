@@ -9,7 +9,7 @@ use std::alloc::{Layout, handle_alloc_error};
 
 use bytemuck::Zeroable;
 
-pub use limit::{OutOfMemory, check};
+pub use limit::{OutOfMemory, check, is_checking};
 
 /// Starts loading `data[index]` into the cache. An index out of range is harmless.
 #[inline(always)]

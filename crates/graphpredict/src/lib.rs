@@ -39,7 +39,7 @@ mod cli;
 mod named;
 
 #[cfg(feature = "cli")]
-pub use cli::main;
+pub use cli::{Allocator, main};
 pub use gp_graph::{Basis, Run};
 pub use gp_tasks::options::{Node, Nodes};
 pub use gp_tasks::{Audit, Evaluate, Explore, Info, Online, Predict, Resistance, Select, Tree};

@@ -182,6 +182,8 @@ impl GraphBuilder {
     /// When an edge names a node that is not below `nodes`, or a sum of weights overflows.
     pub fn build(mut self, nodes: usize, repeats: Repeats) -> Result<(Graph, Dropped), GraphError> {
         GraphError::check_count(nodes)?;
+        // A few bytes can declare billions of nodes.
+        crate::memory::check(nodes.saturating_mul(2 * size_of::<usize>()))?;
         let listed: usize = self.segments.iter().map(|segment| segment.pairs.len()).sum();
         let graph = if self.segments.iter().any(|segment| !segment.weights.is_empty()) {
             assemble::<f64>(self.segments, listed, nodes, repeats)?

@@ -17,7 +17,7 @@ use rand::RngExt;
 pub use planted::PlantedPartition;
 pub use shapes::{barbell, caterpillar, grid, path, random_tree, star};
 
-use crate::{Graph, GraphError, Labels, Seed};
+use crate::{Graph, GraphError, Labels, Seed, memory};
 
 /// The most edges that a generator makes.
 pub const MAX_GENERATED_EDGES: usize = 1_000_000_000;
@@ -64,7 +64,13 @@ fn check_size(nodes: usize, edges: usize, classes: usize) -> Result<(), Generate
     let most = MAX_GENERATED_EDGES as f64;
     check_range("the number of nodes", nodes as f64, 1.0, most)?;
     check_range("the number of edges", edges as f64, 0.0, most)?;
-    check_range("the number of classes", classes as f64, 1.0, nodes as f64)
+    check_range("the number of classes", classes as f64, 1.0, nodes as f64)?;
+    check_memory(nodes, edges, 24)
+}
+
+fn check_memory(nodes: usize, edges: usize, bytes_an_edge: usize) -> Result<(), GenerateError> {
+    let bytes = nodes.saturating_mul(32).saturating_add(edges.saturating_mul(bytes_an_edge));
+    Ok(memory::check(bytes).map_err(GraphError::from)?)
 }
 
 /// The same edges with random weights, log-uniform over `orders` orders of magnitude below 1.
@@ -87,6 +93,7 @@ fn check_size(nodes: usize, edges: usize, classes: usize) -> Result<(), Generate
 /// ```
 pub fn with_random_weights(graph: &Graph, orders: f64, seed: Seed) -> Result<Graph, GenerateError> {
     check_range("the number of orders of magnitude", orders, 0.0, 300.0)?;
+    check_memory(graph.node_count(), graph.edge_count(), 48)?;
     let mut stream = seed.child("weights", 0).stream();
     let edges = graph.edges().map(|edge| {
         (edge.source.index(), edge.target.index(), 10f64.powf(-orders * stream.random::<f64>()))

@@ -1,21 +1,28 @@
 //! Whether memory can hold a job, asked before the job starts.
 
+use std::cell::Cell;
 use std::fs::read_to_string;
 use std::path::Path;
 
 /// Less than this is not worth the time that asking takes.
 const SMALL: usize = 32 << 20;
 
+thread_local! {
+    /// The small requests since the system was last asked.
+    static UNASKED: Cell<usize> = const { Cell::new(0) };
+    static IS_CHECKING: Cell<bool> = const { Cell::new(false) };
+}
+
 /// A job needs more memory than the process can get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "out of memory: the job needs about {:.1} {} more, which the system will not give; make the job \
+    "out of memory: the job needs another {:.1} {}, which the system will not give; make the job \
      smaller, or give it more memory",
     self.size().0,
     self.size().1
 )]
 pub struct OutOfMemory {
-    /// What it needs beyond what the process already holds.
+    /// About what it needs beyond what the process already holds.
     pub bytes: usize,
 }
 
@@ -31,7 +38,8 @@ impl OutOfMemory {
 /// Checks that the process can get so many more `bytes`, and keeps none of them.
 ///
 /// A failed allocation aborts the process, and Linux kills one that uses more than there is. So call
-/// this before any work whose memory can far exceed that of its input.
+/// this before any work whose memory can far exceed that of its input. Small requests add up, so
+/// what grows in many steps may ask at each.
 ///
 /// # Errors
 /// When the allocator refuses them, as under `ulimit -v`, or on Linux when the machine or the
@@ -45,11 +53,29 @@ impl OutOfMemory {
 /// assert_eq!(check(usize::MAX), Err(OutOfMemory { bytes: usize::MAX }));
 /// ```
 pub fn check(bytes: usize) -> Result<(), OutOfMemory> {
-    let is_spare = || spare(|path| read_to_string(path).ok()).is_none_or(|spare| bytes <= spare);
+    if UNASKED.get().saturating_add(bytes) < SMALL {
+        UNASKED.set(UNASKED.get() + bytes);
+        return Ok(());
+    }
+    UNASKED.set(0);
+    // Leave room for the small requests that follow.
+    let bytes = bytes.max(2 * SMALL);
+    let is_spare = spare(|path| read_to_string(path).ok()).is_none_or(|spare| bytes <= spare);
+    if is_spare && is_granted(bytes) { Ok(()) } else { Err(OutOfMemory { bytes }) }
+}
+
+/// Whether this thread is allocating for a [`check`]. An allocator that ends the process when it
+/// fails must then return null instead.
+pub fn is_checking() -> bool {
+    IS_CHECKING.get()
+}
+
+fn is_granted(bytes: usize) -> bool {
+    IS_CHECKING.set(true);
     // The optimiser would remove an allocation that nothing uses.
-    let is_granted =
-        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
-    if bytes < SMALL || is_spare() && is_granted() { Ok(()) } else { Err(OutOfMemory { bytes }) }
+    let answer = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes);
+    IS_CHECKING.set(false);
+    answer.is_ok()
 }
 
 /// The least that the machine and each control group above the process have left, by the files that

@@ -3,9 +3,13 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use gp_graph::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
+
+/// The exit code of any error.
+pub const FAILURE: u8 = 2;
 
 /// Prints one line. Nothing can be done when standard error is closed, so that is no failure.
 pub fn say(line: impl Display) {
@@ -24,30 +28,39 @@ pub fn hush_parquet_panics() {
 }
 
 /// One bar for whatever stage is running. It shows only on a terminal.
-pub struct Bar(ProgressBar);
+pub struct Bar {
+    bar: ProgressBar,
+    /// The thousandths that were done at the last report. Some stages report every few nanoseconds.
+    shown: AtomicU64,
+}
 
 impl Bar {
     pub fn new(visible: bool) -> Self {
         let style = ProgressStyle::with_template("{msg:20} {bar:40} {percent:>3}%");
         let bar = if visible { ProgressBar::no_length() } else { ProgressBar::hidden() };
-        Self(bar.with_style(style.expect("the template is valid")))
+        Self { bar: bar.with_style(style.expect("the template is valid")), shown: 0.into() }
     }
 
     /// Takes the bar off the screen, until the next report.
     pub fn clear(&self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }
 
 impl Progress for Bar {
     fn report(&self, stage: &str, done: u64, total: u64) -> ControlFlow<()> {
-        if !self.0.is_hidden() {
-            if self.0.is_finished() {
-                self.0.reset();
+        let share = done.saturating_mul(1000).checked_div(total).unwrap_or(0);
+        if done > 0 && total > 0 && share == self.shown.load(Relaxed) {
+            return ControlFlow::Continue(());
+        }
+        self.shown.store(share, Relaxed);
+        if !self.bar.is_hidden() {
+            if self.bar.is_finished() {
+                self.bar.reset();
             }
-            self.0.set_message(stage.to_owned());
-            self.0.set_length(if total == 0 { u64::MAX } else { total });
-            self.0.set_position(done);
+            self.bar.set_message(stage.to_owned());
+            self.bar.set_length(if total == 0 { u64::MAX } else { total });
+            self.bar.set_position(done);
         }
         ControlFlow::Continue(())
     }

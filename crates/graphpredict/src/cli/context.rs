@@ -1,14 +1,15 @@
 //! What every command works with: the common options, its threads, its phases and its output.
 
 use std::fmt::Display;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use gp_graph::Run;
 use gp_io::{Output, escape_controls};
+use same_file::Handle;
 
 use super::console::{Bar, say};
 
@@ -75,8 +76,10 @@ impl Context {
     ) -> Result<Option<Output>> {
         let Some(path) = path else { return Ok(None) };
         let output = create_apart_from(&path, inputs)?;
+        let written = |path| file_at(path, Handle::stdout);
+        let is_shared = written(&path).is_some_and(|it| Some(it) == written(self.main_path()));
         ensure!(
-            !output.has_target_of(main),
+            !is_shared && !output.has_target_of(main),
             "--output and {option} name the same file; choose two names"
         );
         Ok(Some(output))
@@ -89,10 +92,11 @@ impl Context {
             from_stdin <= 1,
             "only one file can be read from standard input; give the other a path"
         );
-        match self.output_path() {
-            Some(path) => create_apart_from(path, inputs),
-            None => Ok(Output::stdout()),
-        }
+        create_apart_from(self.main_path(), inputs)
+    }
+
+    fn main_path(&self) -> &Path {
+        self.output_path().unwrap_or(Path::new("-"))
     }
 
     /// The path of `--output`, unless the result goes to standard output.
@@ -112,7 +116,7 @@ impl Context {
 
     /// The phase that writes the result. A bar would garble a table on the same screen.
     pub fn write<T>(&self, work: impl FnOnce(&Run) -> Result<T>) -> Result<T> {
-        self.phase("write", self.output_path().is_some() || !std::io::stdout().is_terminal(), work)
+        self.phase("write", self.output_path().is_some() || !io::stdout().is_terminal(), work)
     }
 
     fn phase<T>(
@@ -139,15 +143,36 @@ impl Context {
     }
 }
 
-/// Opens `path` for writing, unless that would replace one of the files in `others`.
-fn create_apart_from(path: &Path, others: &[PathBuf]) -> Result<Output> {
-    let is_same = |other: &PathBuf| {
-        path.is_file() && other.is_file() && same_file::is_same_file(path, other).unwrap_or(false)
+/// Opens `path` for writing, unless that would change a file that one of the `inputs` reads.
+fn create_apart_from(path: &Path, inputs: &[PathBuf]) -> Result<Output> {
+    let is_input = |written| {
+        let mut read = inputs.iter().flat_map(|input| files_of(input));
+        read.any(|path| file_at(&path, Handle::stdin).as_ref() == Some(&written))
     };
-    let name = escape_controls(&path.to_string_lossy());
-    ensure!(
-        !others.iter().any(is_same),
-        "writing {name} would replace an input file; choose another name"
-    );
+    if file_at(path, Handle::stdout).is_some_and(is_input) {
+        ensure!(path != "-", "standard output goes into an input file; send it to another");
+        let name = escape_controls(&path.to_string_lossy());
+        bail!("writing {name} would replace an input file; choose another name");
+    }
     Ok(Output::create(path)?)
+}
+
+/// The files that an input may stand for: itself, the workbook of `BOOK#Sheet`, or a folder's parts.
+fn files_of(input: &Path) -> Vec<PathBuf> {
+    if let Ok(entries) = input.read_dir() {
+        let paths = entries.flatten().map(|entry| entry.path());
+        let parts = |it: PathBuf| if it.is_symlink() { vec![it] } else { files_of(&it) };
+        return paths.flat_map(parts).collect();
+    }
+    let text = input.to_str().filter(|_| !input.exists()).unwrap_or_default();
+    let books = text.match_indices('#').map(|(at, _)| text[..at].into());
+    books.chain([input.to_owned()]).collect()
+}
+
+/// The regular file at `path`, or for `-` behind the `standard` stream. Terminals and pipes have
+/// nothing to lose, and opening one could block.
+fn file_at(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
+    let handle =
+        if path == "-" { standard() } else { Handle::from_path(path.is_file().then_some(path)?) };
+    handle.ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()))
 }

@@ -1,5 +1,6 @@
 //! The command line. It translates arguments into a task, and the task's outcome into files.
 
+mod allocator;
 mod arguments;
 mod console;
 mod context;
@@ -18,7 +19,8 @@ use gp_graph::memory::OutOfMemory;
 use gp_io::WriteError;
 use gp_tasks::TASKS;
 
-use self::console::say;
+pub use self::allocator::Allocator;
+use self::console::{FAILURE, say};
 use self::context::{Context, GlobalOptions};
 use self::generate::Generate;
 
@@ -54,7 +56,7 @@ pub fn main() -> ExitCode {
                 true => say(format_args!("error: {error}")),
                 false => say(format_args!("error: {error:#}")),
             }
-            ExitCode::from(2)
+            ExitCode::from(FAILURE)
         }
         _ => ExitCode::SUCCESS,
     }

@@ -31,6 +31,7 @@ pub fn run(
         !inputs.contains(&"-".into()),
         "--stream reads its requests from standard input; give each file a path"
     );
+    context.output(&[inputs, &["-".into()]].concat())?;
     let mut options = Online::default();
     arguments::set(&mut options, typed)?;
     let data = context.read(|run| Ok(source.read(LabelUse::Optional, run)?))?;
