@@ -5,20 +5,25 @@ use gp_graph::NodeId;
 use crate::Names;
 use crate::names::Name;
 use crate::table::PADDING;
-use crate::text::is_formula;
+use crate::text::{escape_controls, is_formula};
 
 /// Takes the cells of a table from left to right. A row ends by itself at the last column.
 #[derive(Debug)]
 pub struct Cells {
     bytes: Vec<u8>,
     is_csv: bool,
+    is_terminal: bool,
     columns: usize,
     column: usize,
 }
 
 impl Cells {
     pub(crate) fn new(columns: usize, is_csv: bool) -> Self {
-        Self { bytes: Vec::new(), is_csv, columns, column: 0 }
+        Self { bytes: Vec::new(), is_csv, is_terminal: false, columns, column: 0 }
+    }
+
+    pub(super) fn on_terminal(self, is_terminal: bool) -> Self {
+        Self { is_terminal, ..self }
     }
 
     pub(crate) fn into_bytes(self) -> Vec<u8> {
@@ -30,8 +35,11 @@ impl Cells {
     }
 
     /// Text, quoted where a reader would otherwise split or trim it. In CSV, text that a
-    /// spreadsheet would run gets a leading apostrophe.
+    /// spreadsheet would run gets a leading apostrophe. On a terminal, control characters are
+    /// spelled out.
     pub fn text(&mut self, text: &str) -> &mut Self {
+        let spelled = self.is_terminal.then(|| escape_controls(text));
+        let text = spelled.as_deref().unwrap_or(text);
         let is_special = |byte: u8| {
             matches!(byte, b'\t' | b'\n' | b'\r' | b'"')
                 || self.is_csv && matches!(byte, b',' | b';')

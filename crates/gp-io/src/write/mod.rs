@@ -45,14 +45,15 @@ pub fn write_table(
 ) -> Result<(), WriteError> {
     output.check_table()?;
     let (width, is_csv) = (columns.len(), output.extension() == "csv");
+    let is_terminal = output.is_terminal();
     output.write_with(|sink| {
-        let mut header = Cells::new(width, is_csv);
+        let mut header = Cells::new(width, is_csv).on_terminal(is_terminal);
         for name in columns {
             header.text(name.as_ref());
         }
         sink.write(&header.into_bytes())?;
         write_blocks(sink, items, width, run, |block| {
-            let mut cells = Cells::new(width, is_csv);
+            let mut cells = Cells::new(width, is_csv).on_terminal(is_terminal);
             for item in block {
                 fill(item, &mut cells);
                 assert!(cells.is_between_rows(), "item {item} did not fill all {width} columns");

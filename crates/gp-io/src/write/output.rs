@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -68,6 +68,14 @@ impl Output {
         match (&self.target, &other.target) {
             (Target::Replace(one), Target::Replace(other)) => place(one) == place(other),
             pair => matches!(pair, (Target::Stdout, Target::Stdout)),
+        }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        match &self.target {
+            Target::Stdout => io::stdout().is_terminal(),
+            Target::Stream(stream) => stream.is_terminal(),
+            Target::Replace(_) => false,
         }
     }
 
