@@ -15,7 +15,8 @@ options! {
     /// Draw a spanning forest: one tree for each component
     ///
     /// Each row is an edge from a parent to its child, and parents come first. Weights are the graph's own.
-    /// An isolated node has no edge, and so no row. The output may also be .mtx, .graphml or .parquet.
+    /// An isolated node is kept as a loop of weight 0, in the last rows. The output may also be .mtx,
+    /// .graphml or .parquet.
     ///
     /// Examples:
     ///   graphpredict tree edges.tsv --seed 7
@@ -36,13 +37,15 @@ impl Task for Tree {
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let roots = if self.all_roots { Roots::All } else { Roots::default() };
         let forest = TreeSampler::new(data.graph(), self.kind).with_roots(roots).sample(run)?;
-        let edges =
+        let mut edges =
             Vec::from_iter(forest.order().iter().filter_map(|&v| Some((forest.parent(v)?, v))));
         let trees = counted(forest.node_count() - edges.len(), "tree");
         notes.push(
             Topic::Result.says(format!("Forest: {trees} with {}.", counted(edges.len(), "edge"))),
         );
-        let weights = Column::Numbers(each(&edges, |edge| forest.weight(edge.1)));
-        Ok(Outcome::new(Table::of_edges(edges, ("weight", weights)), notes))
+        let mut weights = each(&edges, |edge| forest.weight(edge.1));
+        edges.extend(forest.nodes().filter(|&v| data.graph().degree(v) == 0).map(|v| (v, v)));
+        weights.resize(edges.len(), 0.0);
+        Ok(Outcome::new(Table::of_edges(edges, ("weight", Column::Numbers(weights))), notes))
     }
 }
