@@ -6,7 +6,9 @@ use gp_graph::{Graph, Labels, NodeId, Run};
 
 use crate::cholesky::Budget;
 use crate::error::{ResistanceError, Result};
-use crate::estimate::{Accuracy, Projection, cut_by_trees, edges_by_trees, usual_trees};
+use crate::estimate::{
+    Accuracy, Projection, cut_by_trees, edges_by_trees, usual_cut_trees, usual_trees,
+};
 use crate::exact::{by_factor, for_joined_pairs, is_cut, solving_budget};
 use crate::{edge_resistances, pair_resistances, resistance_cut};
 
@@ -14,6 +16,8 @@ use crate::{edge_resistances, pair_resistances, resistance_cut};
 const TREE_WORK: f64 = 50.0;
 /// The cost of a factor is known only once its order is, and that takes as long as some 50 trees.
 const TREES_WORTH_AN_ORDER: f64 = 120.0;
+/// So many trees cost as much as one solve.
+const TREES_A_SOLVE: f64 = 2.0;
 /// With more edges a node than this, an order takes longer, and a factor is seldom small.
 const DENSE: f64 = 4.0;
 /// With no more edges a node than this, walks are long and a factor is usually small.
@@ -178,12 +182,12 @@ pub fn pairs_within(
 }
 
 /// The [`resistance_cut`], with the guarantee of [`cut_by_trees`]. It is exact on a graph that is
-/// small or nearly a tree, and for a cut of a few edges.
+/// small or nearly a tree, and for a cut so small that solves cost less than trees.
 ///
 /// # Complexity
-/// That of [`resistance_cut`] with at most 50,000 edges or 16 cut edges. Otherwise that of
-/// [`cut_by_trees`], but a graph that is nearly a tree first tries a factor that costs no more than
-/// some 120 trees.
+/// That of [`resistance_cut`] with at most 50,000 edges or 16 cut edges. Otherwise about the
+/// lesser of that and [`cut_by_trees`], but a graph that is nearly a tree first tries a factor that
+/// costs no more than some 120 trees.
 ///
 /// # Errors
 /// As for [`resistance_cut`].
@@ -219,6 +223,14 @@ pub fn cut_within(
         let budget = trees_budget(graph, TREES_WORTH_AN_ORDER);
         if let Some(exact) = by_factor(graph, pairs, budget, run)? {
             return Ok(Source::Exact.gives(cut.zip(exact).map(|(edge, r)| edge.weight * r).sum()));
+        }
+    }
+    // The smaller a cut is, the fewer solves it takes, and the more trees.
+    let trees = usual_cut_trees(graph, cut.clone(), accuracy);
+    if TREES_A_SOLVE * cut.count() as f64 <= trees {
+        match resistance_cut(graph, labels, run) {
+            Err(ResistanceError::WeightSpread { .. } | ResistanceError::NotConverged { .. }) => {}
+            exact => return Ok(Source::Exact.gives(exact?)),
         }
     }
     Ok(Source::Trees.gives(cut_by_trees(graph, labels, accuracy, run)?))

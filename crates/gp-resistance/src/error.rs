@@ -1,6 +1,6 @@
 //! Why a solve or a resistance was refused.
 
-use gp_graph::{Cancelled, Graph, GraphError, NodeId};
+use gp_graph::{Cancelled, Graph, GraphError, NodeId, memory};
 
 use crate::MAX_DENSE_NODES;
 
@@ -42,8 +42,8 @@ pub enum ResistanceError {
     },
     /// An iteration stopped short of its tolerance.
     #[error(
-        "the solver reached a residual of {residual:.1e} in {iterations} iterations, and not \
-         {tolerance:.1e}; loosen the tolerance, or drop the lightest edges"
+        "the solver did not settle in {iterations} iterations; drop the lightest edges, or ignore \
+         the weights"
     )]
     NotConverged {
         /// The relative residual reached.
@@ -87,7 +87,7 @@ pub enum ResistanceError {
         /// The values allowed.
         expected: &'static str,
     },
-    /// A node does not exist, or a labelling belongs to another graph.
+    /// A node does not exist, a labelling belongs to another graph, or memory cannot hold the job.
     #[error(transparent)]
     Graph(#[from] GraphError),
     /// The listener stopped the job.
@@ -97,6 +97,11 @@ pub enum ResistanceError {
 
 pub(crate) fn check_length(what: &'static str, found: usize, expected: usize) -> Result<()> {
     if found == expected { Ok(()) } else { Err(ResistanceError::Length { what, found, expected }) }
+}
+
+/// Checks that memory can hold so many more `f64`s.
+pub(crate) fn check_memory(numbers: usize) -> Result<()> {
+    Ok(memory::check(numbers.saturating_mul(size_of::<f64>())).map_err(GraphError::from)?)
 }
 
 pub(crate) fn check_fraction(what: &'static str, value: f64) -> Result<()> {

@@ -185,15 +185,18 @@ fn by_solving(graph: &Graph, pairs: &[(NodeId, NodeId)], run: &Run) -> Result<Ve
         if range.spread() > STIFF && solution.residual > TOLERANCE.sqrt() {
             return Err(range.too_wide());
         }
+        // Dirichlet's principle, whose error is of second order in that of the potentials.
         let x = &solution.values;
+        let row = |node| &x[at(node, 0)..][..group.len()];
+        let mut powers = [0.0; COLUMNS_AT_ONCE];
+        for edge in graph.edges() {
+            for ((power, a), b) in powers.iter_mut().zip(row(edge.source)).zip(row(edge.target)) {
+                *power += edge.weight * (a - b) * (a - b);
+            }
+        }
         for (column, &(a, b)) in group.iter().enumerate() {
-            let drop = |a, b| x[at(a, column)] - x[at(b, column)];
-            // Dirichlet's principle, whose error is of second order in that of the potentials.
-            let power = |edge: gp_graph::Edge| {
-                let drop = drop(edge.source, edge.target);
-                edge.weight * drop * drop
-            };
-            resistances.push(drop(a, b) * (drop(a, b) / graph.edges().map(power).sum::<f64>()));
+            let drop = x[at(a, column)] - x[at(b, column)];
+            resistances.push(drop * (drop / powers[column]));
         }
     }
     Ok(resistances)

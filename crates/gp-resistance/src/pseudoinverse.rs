@@ -3,7 +3,7 @@
 use gp_graph::{Components, Graph, NodeId};
 use nalgebra::DMatrix;
 
-use crate::error::{ResistanceError, Result, check_finite};
+use crate::error::{ResistanceError, Result, check_finite, check_memory};
 use crate::weights::WeightRange;
 
 /// The most nodes that [`pseudoinverse`] takes. The matrix then has 200 MB.
@@ -40,6 +40,7 @@ pub fn pseudoinverse(graph: &Graph) -> Result<DMatrix<f64>> {
     if nodes > MAX_DENSE_NODES {
         return Err(ResistanceError::TooLargeForDense { nodes });
     }
+    check_memory(3 * nodes * nodes)?;
     let components = Components::of(graph);
     let mut members = vec![Vec::new(); components.count()];
     graph.nodes().for_each(|node| members[components.containing(node)].push(node));

@@ -12,6 +12,7 @@ mod resistances;
 use gp_graph::{Cancelled, Run, memory};
 use nalgebra::{DMatrix, DMatrixView};
 
+use crate::error::{Result, check_memory};
 use crate::lanes::{Double, vectorized};
 use crate::network::{Network, inverse};
 use pattern::{Panel, Pattern};
@@ -56,9 +57,10 @@ impl Cholesky {
         spread: f64,
         budget: Budget,
         run: &Run,
-    ) -> Result<Option<Self>, Cancelled> {
+    ) -> Result<Option<Self>> {
         let max_width = if spread > PRODUCT_SPREAD { 1 } else { PANEL_WIDTH };
         let Some(pattern) = Pattern::of(network, max_width, budget) else { return Ok(None) };
+        check_memory(pattern.entry_count())?;
         let mut values = memory::zeroed(pattern.entry_count());
         network.links().for_each(|(a, b, weight)| values[pattern.entry(a, b)] = weight);
         let mut ground = vec![0.0; network.node_count()];
@@ -126,7 +128,7 @@ fn report(
     panel: &Panel,
     done: usize,
     total: usize,
-) -> Result<(), Cancelled> {
+) -> std::result::Result<(), Cancelled> {
     let is_due = index.is_multiple_of(4096) || panel.rows.len() > 1024;
     if is_due { run.report(stage, done as u64, total as u64) } else { Ok(()) }
 }

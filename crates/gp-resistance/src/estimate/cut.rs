@@ -3,7 +3,7 @@
 //! A tree's edges are negatively correlated, so their count obeys Chernoff's bounds, and a large
 //! cut needs only a few trees.
 
-use gp_graph::{Cancelled, Graph, Labels, Run};
+use gp_graph::{Cancelled, Edge, Graph, Labels, Run};
 use gp_trees::{TreeKind, TreeSampler};
 use rayon::prelude::*;
 
@@ -45,8 +45,7 @@ pub fn cut_by_trees(graph: &Graph, labels: &Labels, accuracy: Accuracy, run: &Ru
     if !graph.edges().any(|edge| is_cut(labels, edge.source, edge.target)) {
         return Ok(0.0);
     }
-    let epsilon = accuracy.epsilon;
-    let enough = (accuracy.exponent(1) / (epsilon.ln_1p() - epsilon / (1.0 + epsilon))).ceil();
+    let enough = enough_edges(accuracy);
     let sampler = TreeSampler::new(graph, TreeKind::Random);
     let count = |tree| -> std::result::Result<usize, Cancelled> {
         let forest = sampler.sample(&run.child("tree", tree))?;
@@ -60,4 +59,23 @@ pub fn cut_by_trees(graph: &Graph, labels: &Labels, accuracy: Accuracy, run: &Ru
         trees += BATCH;
     }
     Ok(seen as f64 / trees as f64)
+}
+
+/// About how many trees [`cut_by_trees`] takes for these `cut` edges.
+pub(crate) fn usual_cut_trees(
+    graph: &Graph,
+    cut: impl Iterator<Item = Edge>,
+    accuracy: Accuracy,
+) -> f64 {
+    // An edge is in a tree about as often as one of its ends would choose it.
+    let total = |node| graph.edges_at(node).map(|edge| edge.weight).sum::<f64>();
+    let totals = Vec::from_iter(graph.nodes().map(total));
+    let share = |edge: Edge| edge.weight / totals[edge.source] + edge.weight / totals[edge.target];
+    enough_edges(accuracy) / cut.map(|edge| share(edge).min(1.0)).sum::<f64>().max(1.0)
+}
+
+/// The trees stop once they hold so many cut edges, or are so many themselves.
+fn enough_edges(accuracy: Accuracy) -> f64 {
+    let epsilon = accuracy.epsilon;
+    (accuracy.exponent(1) / (epsilon.ln_1p() - epsilon / (1.0 + epsilon))).ceil()
 }

@@ -8,6 +8,7 @@ mod trees;
 mod walks;
 
 pub use cut::cut_by_trees;
+pub(crate) use cut::usual_cut_trees;
 pub use projection::{MAX_PROJECTION_VALUES, Projection};
 pub(crate) use trees::usual_trees;
 pub use trees::{Estimates, edges_by_trees};

@@ -6,7 +6,7 @@ use rand::Rng;
 use super::Accuracy;
 use super::core::Bridges;
 use crate::System;
-use crate::error::{ResistanceError, Result, check_finite};
+use crate::error::{ResistanceError, Result, check_finite, check_memory};
 use crate::exact::COLUMNS_AT_ONCE;
 use crate::weights::{VERY_STIFF, WeightRange};
 
@@ -65,6 +65,7 @@ impl Projection {
         let tolerance = 1e-5 * accuracy.epsilon / range.spread().sqrt();
         let solver = System::new(&core).tolerance(tolerance).solves(dimensions).prepare(run)?;
 
+        check_memory(core.node_count() * dimensions)?;
         let mut points = memory::zeroed(core.node_count() * dimensions);
         for first in (0..dimensions).step_by(COLUMNS_AT_ONCE) {
             run.report("projecting", first as u64, dimensions as u64)?;

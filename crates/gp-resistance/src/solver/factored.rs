@@ -1,6 +1,6 @@
 //! The methods that need setting up: a Cholesky factor where it is cheap, else multigrid.
 
-use gp_graph::{Cancelled, Run, memory};
+use gp_graph::{Run, memory};
 
 use super::block::Block;
 use super::multigrid::Multigrid;
@@ -33,12 +33,7 @@ pub(super) enum Factored {
 }
 
 impl Factored {
-    pub(super) fn new(
-        operator: &Operator,
-        spread: f64,
-        solves: usize,
-        run: &Run,
-    ) -> std::result::Result<Self, Cancelled> {
+    pub(super) fn new(operator: &Operator, spread: f64, solves: usize, run: &Run) -> Result<Self> {
         let (mut network, stiff) = (operator.network(), spread > STIFF);
         if stiff {
             operator.pin(&mut network);

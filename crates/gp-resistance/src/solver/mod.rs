@@ -18,7 +18,9 @@ use gp_graph::{Graph, Run, Seed, memory};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::error::{ResistanceError, Result, check_finite, check_fraction, check_length};
+use crate::error::{
+    ResistanceError, Result, check_finite, check_fraction, check_length, check_memory,
+};
 use crate::weights::{STIFF, WeightRange};
 use block::{Block, Columns};
 use buckets::Buckets;
@@ -34,6 +36,8 @@ const WIDE: usize = 16;
 const NARROW: usize = 4;
 /// The iterations of Gauss-Seidel that the other methods cost for each group of columns, set-up included.
 const PATIENCE: usize = 128;
+/// About how many numbers a solve keeps for each node and column in hand.
+const VECTORS: usize = 5;
 
 /// The system `(L + D) x = b`, for a graph's Laplacian `L` and a non-negative diagonal `D`.
 ///
@@ -222,6 +226,7 @@ impl Solver<'_> {
             let what = "a right-hand side";
             return Err(ResistanceError::OutOfRange { what, value, expected: "finite" });
         }
+        check_memory(b.len() + VECTORS * nodes * columns.next_power_of_two().min(WIDE))?;
         let values = memory::zeroed(b.len());
         let mut solution =
             Solution { values, residual: 0.0, iterations: 0, method: Method::GaussSeidel };

@@ -4,10 +4,11 @@
 //! sweep down. The correction is itself one or two steps of conjugate gradients. Coarse networks
 //! only add conductances up, so a light edge between heavy clusters is never rounded away.
 
-use gp_graph::{Cancelled, Run, memory};
+use gp_graph::{Run, memory};
 
 use super::aggregate::coarsen;
 use crate::cholesky::{Budget, Cholesky};
+use crate::error::Result;
 use crate::lanes::Double;
 use crate::network::{Network, inverse};
 
@@ -48,7 +49,7 @@ pub(super) struct Vectors<const K: usize> {
 }
 
 impl Multigrid {
-    pub(super) fn new(mut network: Network, spread: f64, run: &Run) -> Result<Self, Cancelled> {
+    pub(super) fn new(mut network: Network, spread: f64, run: &Run) -> Result<Self> {
         let (mut levels, mut allowed) = (Vec::new(), network.size() as f64);
         while levels.is_empty() || network.node_count() > COARSEST_NODES {
             run.report("coarsening", levels.len() as u64, 0)?;
