@@ -1,6 +1,7 @@
 //! Committees: a tree method runs on several spanning forests, and the forests vote.
 
 use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use gp_graph::{ClassId, Graph, Labels, Run, memory};
 use gp_trees::{Forest, NearestLabels, TreeKind, TreeSampler};
@@ -68,8 +69,10 @@ impl Committee {
     ) -> Result<Vec<Scores>> {
         let sampler = TreeSampler::new(graph, self.kind).for_lines();
         let trees = if sampler.is_deterministic() { 1 } else { self.trees.get() as usize };
+        let done = AtomicU64::new(0);
         let ballots_of = |runs: &[Run]| {
             let ballots = sampler.sample_each(runs).map(|forest| {
+                run.report("drawing trees", done.fetch_add(1, Relaxed), trees as u64)?;
                 let forest = forest?;
                 member(&if self.unit_weights { forest.with_unit_weights() } else { forest })
             });
@@ -83,7 +86,6 @@ impl Committee {
         let threads = rayon::current_num_threads();
         let wave = trees.div_ceil(trees.div_ceil(TREES_PER_THREAD * threads));
         for first in (0..trees).step_by(wave) {
-            run.report("drawing trees", first as u64, trees as u64)?;
             let members = first..trees.min(first + wave);
             let runs: Vec<_> = members.map(|tree| run.child("member", tree)).collect();
             let shares = runs.par_chunks(runs.len().div_ceil(threads));

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::copies::{Allowance, Points};
 use crate::search::{self, Near};
+use crate::settings::check_memory;
 use crate::weights::{gaussian, global_width, local_width, shared_width};
 use crate::{Join, Knn, KnnError, MAX_EDGES, Neighborhood, Rows, Search, Weighting};
 
@@ -85,8 +86,14 @@ impl Knn {
         most: usize,
         run: &Run,
     ) -> Result<Vec<Vec<Near>>, KnnError> {
+        // Only the search tells how many there are, so it stops at what memory can hold.
+        let mut most = most.min(queries.len().saturating_mul(points.rows.len()));
+        let mut too_many = KnnError::RadiusTooWide { radius };
+        while let Err(refusal) = check_memory(most) {
+            (most, too_many) = (most / 4 * 3, refusal.into());
+        }
         search::within(queries, &points.rows, self.metric.to_euclidean(radius), most, run)?
-            .ok_or(KnnError::RadiusTooWide { radius })
+            .ok_or(too_many)
     }
 
     fn edges(

@@ -50,9 +50,15 @@ impl Neighborhood {
             Self::Radius(radius) if !(0.0..f64::INFINITY).contains(&radius) => {
                 Err(KnnError::BadRadius { radius })
             }
-            _ => Ok(()),
+            Self::Nearest(k) => Ok(check_memory(rows * k.min(others))?),
+            Self::Radius(_) => Ok(()),
         }
     }
+}
+
+/// Checks that memory can hold so many `neighbors`, in their lists and then as edges.
+pub(crate) fn check_memory(neighbors: usize) -> Result<(), gp_graph::GraphError> {
+    Ok(gp_graph::memory::check(neighbors.saturating_mul(48))?)
 }
 
 /// Defines an enum whose first variant is the default, with a name for each variant.

@@ -40,7 +40,7 @@ pub fn calibrate<E: From<ModelError>>(
     run: &Run,
     method: impl FnOnce(&[Question]) -> Result<Vec<Scores>, E>,
 ) -> Result<Prediction, E> {
-    ModelError::check_input(graph, known)?;
+    ModelError::check_input(graph, known, [1, 1 + SIGNALS.len()])?;
     let components = Arc::new(Components::of(graph));
     let (parts, count, _) = Plan::folds(&known.class_sizes());
     let mut folds = deal(known, &components, 2, parts, run.seed);

@@ -1,6 +1,9 @@
 //! Why a model cannot be fitted.
 
-use gp_graph::{Cancelled, Graph, GraphError, Labels};
+use gp_graph::{Cancelled, Graph, GraphError, Labels, memory};
+
+use crate::plan::Plan;
+use crate::scores::stride_for;
 
 /// The most that the number of nodes times the number of classes may be.
 ///
@@ -24,7 +27,7 @@ pub enum ModelError {
         /// The number of classes.
         classes: usize,
     },
-    /// The labels, or a node, do not belong to the graph.
+    /// The labels, or a node, do not belong to the graph, or memory cannot hold the job.
     #[error(transparent)]
     Graph(#[from] GraphError),
     /// The progress listener stopped the job.
@@ -44,10 +47,23 @@ impl ModelError {
         Ok(())
     }
 
-    /// What every method asks of its input.
-    pub(crate) fn check_input(graph: &Graph, known: &Labels) -> Result<(), Self> {
+    /// Checks that memory can hold so many more `rows` of scores.
+    ///
+    /// # Errors
+    /// [`GraphError::OutOfMemory`] when it cannot.
+    pub fn check_memory(rows: usize, classes: usize) -> Result<(), Self> {
+        let bytes = rows.saturating_mul(stride_for(classes) * size_of::<f32>());
+        Ok(memory::check(bytes).map_err(GraphError::from)?)
+    }
+
+    /// What every method asks of its input. It keeps so many rows of scores for each node, and for
+    /// each held-out label.
+    pub(crate) fn check_input(graph: &Graph, known: &Labels, rows: [usize; 2]) -> Result<(), Self> {
         known.check_fits(graph)?;
         known.known().next().ok_or(Self::NoLabels)?;
-        Self::check_size(graph.node_count(), known.class_count())
+        let (nodes, classes) = (graph.node_count(), known.class_count());
+        Self::check_size(nodes, classes)?;
+        let (parts, folds, spare) = Plan::folds(&known.class_sizes());
+        Self::check_memory(rows[0] * nodes + rows[1] * (folds * spare / parts), classes)
     }
 }

@@ -18,6 +18,9 @@ use crate::reach::Reached;
 use crate::scores::Scores;
 use crate::sweep::Walk;
 
+/// The most rows of scores that a fit keeps for each node, and for each held-out label.
+const ROWS: [usize; 2] = [3, 12];
+
 /// The experts and their combiner, fitted to the labels of one graph.
 ///
 /// `G` is any pointer to the graph, such as `&Graph` or `Arc<Graph>`.
@@ -38,7 +41,7 @@ impl<G: Deref<Target = Graph>> Model<G> {
     /// When no label is known, the labels do not fit the graph, the job is past
     /// [`MAX_SCORES`](crate::MAX_SCORES), or it is cancelled.
     pub fn fit(graph: G, known: &Labels, run: &Run) -> Result<Self, ModelError> {
-        ModelError::check_input(&graph, known)?;
+        ModelError::check_input(&graph, known, ROWS)?;
         let problem = Problem::new(&graph, known, Arc::new(Components::of(&graph)), run);
         Ok(Self { fit: problem.fit(&graph, None, run)?, graph })
     }
@@ -49,7 +52,7 @@ impl<G: Deref<Target = Graph>> Model<G> {
     /// As for [`fit`](Self::fit).
     pub fn refit(&self, known: &Labels, run: &Run) -> Result<Model<&Graph>, ModelError> {
         let (graph, weights) = (&*self.graph, Arc::clone(&self.fit.weights));
-        ModelError::check_input(graph, known)?;
+        ModelError::check_input(graph, known, ROWS)?;
         let problem = Problem::new(graph, known, Arc::clone(&self.fit.problem.components), run);
         Ok(Model { fit: problem.fit(graph, Some(weights), run)?, graph })
     }

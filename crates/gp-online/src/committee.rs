@@ -74,4 +74,8 @@ impl<L: Learner> Learner for Committee<L> {
     fn reveal(&mut self, node: NodeId, class: ClassId) -> Result<(), OnlineError> {
         self.members.iter_mut().try_for_each(|member| member.reveal(node, class))
     }
+
+    fn bytes_per_class(&self) -> usize {
+        self.members.iter().map(L::bytes_per_class).sum()
+    }
 }

@@ -1,11 +1,9 @@
 //! The protocol: predict, reveal, repeat.
 
-use gp_graph::{ClassId, Labels, NodeId, Run, Seed};
+use gp_graph::{Cancelled, ClassId, Labels, NodeId, Run, Seed};
 use rand::seq::SliceRandom;
 
 use crate::{Learner, OnlineError};
-
-const REPORT_EVERY: usize = 1 << 10;
 
 /// The record of a learner's pass over some nodes.
 ///
@@ -43,12 +41,10 @@ impl Game {
         Ok(class)
     }
 
+    /// Call it before every prediction, since one step of some learners crosses the whole graph.
     #[inline]
-    pub(crate) fn report(&self, total: usize, run: &Run) -> Result<(), OnlineError> {
-        if self.order.len().is_multiple_of(REPORT_EVERY) {
-            run.report("predicting", self.order.len() as u64, total as u64)?;
-        }
-        Ok(())
+    pub(crate) fn report(&self, total: usize, run: &Run) -> Result<(), Cancelled> {
+        run.report("predicting", self.order.len() as u64, total as u64)
     }
 }
 

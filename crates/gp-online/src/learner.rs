@@ -1,6 +1,6 @@
 //! What all online learners have in common.
 
-use gp_graph::{ClassId, GraphError, NodeId};
+use gp_graph::{ClassId, GraphError, NodeId, memory};
 
 use crate::OnlineError;
 
@@ -35,6 +35,19 @@ pub trait Learner {
     /// # Errors
     /// When the node does not exist, or was revealed with another class.
     fn reveal(&mut self, node: NodeId, class: ClassId) -> Result<(), OnlineError>;
+
+    /// The memory that it is sure to set aside for each class.
+    fn bytes_per_class(&self) -> usize {
+        0
+    }
+
+    /// Checks that memory can hold what it sets aside for so many more `classes`.
+    ///
+    /// # Errors
+    /// [`GraphError::OutOfMemory`] when it cannot.
+    fn check_room_for(&self, classes: usize) -> Result<(), GraphError> {
+        Ok(memory::check(classes.saturating_mul(self.bytes_per_class()))?)
+    }
 }
 
 impl<L: Learner + ?Sized> Learner for Box<L> {
@@ -44,6 +57,10 @@ impl<L: Learner + ?Sized> Learner for Box<L> {
 
     fn reveal(&mut self, node: NodeId, class: ClassId) -> Result<(), OnlineError> {
         (**self).reveal(node, class)
+    }
+
+    fn bytes_per_class(&self) -> usize {
+        (**self).bytes_per_class()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use gp_graph::{ClassId, Graph, Labels, NodeId, Run};
-use gp_model::Model;
+use gp_model::{Model, ModelError};
 
 use crate::Result;
 
@@ -46,9 +46,11 @@ pub fn audit(graph: &Graph, known: &Labels, run: &Run) -> Result<Vec<Finding>> {
 /// Like [`audit`], for a model that is already fitted.
 ///
 /// # Errors
-/// When the job is cancelled.
+/// When memory cannot hold the job, or it is cancelled.
 pub fn findings(model: &Model<impl Deref<Target = Graph>>, run: &Run) -> Result<Vec<Finding>> {
     let known = model.known();
+    // The folds have experts of their own, beside the model's.
+    ModelError::check_memory(3 * known.node_count(), known.class_count())?;
     let mut findings = model.cross_predict(run, |node, probabilities| {
         judge(node, known[node].expect("only known nodes are dealt"), probabilities)
     })?;

@@ -1,6 +1,6 @@
 //! The one list of online learners.
 
-use gp_graph::{ClassId, Components, Graph, Labels, NodeId, Run};
+use gp_graph::{ClassId, Components, Graph, GraphError, Labels, NodeId, Run, memory};
 use gp_online::{
     Committee, Game, Graphtron, Halving, Learner, MajorityVote, OnlineError, Perceptron, Shazoo,
     Wta, adversary, bounds, play, random_order,
@@ -53,7 +53,8 @@ type GraphBound = fn(&Graph, &Labels, &Run) -> Result<Option<Bound>, OnlineError
 
 #[derive(Debug)]
 enum Basis {
-    Trees(fn(&Forest) -> Box<dyn Learner + Send>, TreeBound),
+    /// With about the bytes that its learner takes for a node.
+    Trees(fn(&Forest) -> Box<dyn Learner + Send>, TreeBound, usize),
     Graph(GraphLearner, GraphBound),
 }
 
@@ -69,12 +70,13 @@ pub static ONLINE_METHODS: &[OnlineMethod] = &[
         basis: Basis::Trees(
             |tree| Box::new(Wta::new(tree)),
             |tree, labels| Ok(proven(bounds::wta(tree, labels)? as f64)),
+            32,
         ),
     },
     OnlineMethod {
         name: "treeopt",
         about: "Least cuts at a tree's branchings, and the nearest label between them",
-        basis: Basis::Trees(|tree| Box::new(Shazoo::tree_opt(tree)), TREE_OPT),
+        basis: Basis::Trees(|tree| Box::new(Shazoo::tree_opt(tree)), TREE_OPT, 128),
     },
     OnlineMethod {
         name: "shazoo",
@@ -85,6 +87,7 @@ pub static ONLINE_METHODS: &[OnlineMethod] = &[
                 Some(_) => Ok(Bound { mistakes: bounds::shazoo(tree, labels)?, is_proven: false }),
                 None => TREE_OPT(tree, labels),
             },
+            160,
         ),
     },
     OnlineMethod {
@@ -93,6 +96,7 @@ pub static ONLINE_METHODS: &[OnlineMethod] = &[
         basis: Basis::Trees(
             |tree| Box::new(Halving::new(tree)),
             |tree, labels| bounds::halving(tree, labels).map(proven),
+            48,
         ),
     },
     OnlineMethod {
@@ -101,6 +105,7 @@ pub static ONLINE_METHODS: &[OnlineMethod] = &[
         basis: Basis::Trees(
             |tree| Box::new(Perceptron::on_forest(tree)),
             |tree, labels| bounds::tree_perceptron(tree, labels).map(proven),
+            96,
         ),
     },
     OnlineMethod {
@@ -165,8 +170,8 @@ impl OnlineMethod {
         run: &Run,
     ) -> Result<Box<dyn Learner + Send + 'g>, OnlineError> {
         match self.basis {
-            Basis::Trees(learner, _) => {
-                let mut members = on_each_tree(graph, trees, run, |tree| Ok(learner(tree)))?;
+            Basis::Trees(learner, _, bytes) => {
+                let mut members = on_each_tree(graph, trees, run, bytes, |tree| Ok(learner(tree)))?;
                 Ok(if members.len() == 1 {
                     members.remove(0)
                 } else {
@@ -190,8 +195,12 @@ impl OnlineMethod {
     ) -> Result<Box<dyn Learner + Send + 'g>, OnlineError> {
         let (mut learner, order) =
             (self.learner(graph, trees, run)?, random_order(known, run.seed));
-        let mut labels = order.into_iter().filter_map(|node| Some((node, known[node]?)));
-        labels.try_for_each(|(node, class)| learner.reveal(node, class))?;
+        learner.check_room_for(known.class_count())?;
+        let labels = order.iter().filter_map(|&node| Some((node, known[node]?)));
+        for ((node, class), done) in labels.zip(0..) {
+            run.report("revealing", done, order.len() as u64)?;
+            learner.reveal(node, class)?;
+        }
         Ok(learner)
     }
 
@@ -208,6 +217,7 @@ impl OnlineMethod {
         run: &Run,
     ) -> Result<Pass, OnlineError> {
         let mut learner = self.learner(graph, trees, run)?;
+        learner.check_room_for(labels.class_count())?;
         let game = match order {
             Some(order) => play(&mut learner, labels, order, run)?,
             None => adversary::greedy(&mut learner, labels, run)?,
@@ -230,9 +240,10 @@ impl OnlineMethod {
     ) -> Result<Option<Bound>, OnlineError> {
         labels.check_fits(graph)?;
         match self.basis {
-            Basis::Trees(_, bound) => {
-                let each =
-                    on_each_tree(graph, trees, run, |tree| bound(tree, &filled_in(tree, labels)?))?;
+            Basis::Trees(_, bound, _) => {
+                let each = on_each_tree(graph, trees, run, 0, |tree| {
+                    bound(tree, &filled_in(tree, labels)?)
+                })?;
                 let mistakes =
                     bounds::committee(&Vec::from_iter(each.iter().map(|bound| bound.mistakes)));
                 Ok(Some(Bound { mistakes, is_proven: each.iter().all(|bound| bound.is_proven) }))
@@ -245,10 +256,12 @@ impl OnlineMethod {
     }
 }
 
+/// Each result keeps about `bytes_a_node`.
 fn on_each_tree<T>(
     graph: &Graph,
     trees: &gp_batch::Committee,
     run: &Run,
+    bytes_a_node: usize,
     work: impl Fn(&Forest) -> Result<T, OnlineError>,
 ) -> Result<Vec<T>, OnlineError> {
     let sampler = TreeSampler::new(graph, trees.kind).for_lines();
@@ -258,6 +271,7 @@ fn on_each_tree<T>(
         2.. if sampler.is_deterministic() || is_forest() => 1,
         count => count,
     };
+    memory::check(count as usize * bytes_a_node * graph.node_count()).map_err(GraphError::from)?;
     let member = |index: u32| {
         run.report("drawing trees", index.into(), count.into())?;
         let tree = sampler.sample(&run.child("member", index as usize))?;

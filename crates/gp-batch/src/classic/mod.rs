@@ -17,6 +17,7 @@ pub use tikhonov::Tikhonov;
 use std::borrow::Cow;
 
 use gp_graph::{Graph, Labels, NodeId};
+use gp_model::ModelError;
 
 use crate::{Question, Result, Scores};
 
@@ -28,10 +29,12 @@ fn answer_each(
     score_all: impl Fn(&Labels) -> Result<Scores>,
 ) -> Result<Vec<Scores>> {
     let answer = |&Question { known, about }: &Question| {
+        ModelError::check_memory(known.node_count(), known.class_count())?;
         let all = score_all(known)?;
         if about.iter().map(|node| node.index()).eq(0..all.row_count()) {
             return Ok(all);
         }
+        ModelError::check_memory(about.len(), known.class_count())?;
         let mut some = Scores::zeros(about.len(), known.class_count());
         for (place, node) in about.iter().enumerate() {
             some.row_mut(place).copy_from_slice(all.row(node.index()));

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gp_graph::{Components, Graph, Labels, NodeId, Run};
+use gp_model::ModelError;
 use gp_model::{Reach, Reached};
 use gp_resistance::{ResistanceError, System};
 use rayon::prelude::*;
@@ -107,6 +108,7 @@ fn continued(
     clear: &[bool],
     run: &Run,
 ) -> Result<Scores> {
+    ModelError::check_memory(graph.node_count(), known.class_count())?;
     let solver = System::new(graph).fixed(clear).solves(known.class_count()).prepare(run)?;
     let load = |classes: Range<usize>, sides: &mut [f64]| {
         for (node, row) in sides.chunks_mut(classes.len()).enumerate().filter(|(v, _)| clear[*v]) {

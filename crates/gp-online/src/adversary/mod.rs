@@ -45,10 +45,10 @@ pub fn greedy(
     while !hidden.is_empty() {
         let round = std::mem::take(&mut hidden);
         for &(node, class) in &round {
+            game.report(order.len(), run)?;
             if Game::scored(learner.predict(node)) == class {
                 hidden.push((node, class));
             } else {
-                game.report(order.len(), run)?;
                 game.ask(learner, node, |_| class)?;
             }
         }

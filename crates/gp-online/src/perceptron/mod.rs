@@ -100,6 +100,7 @@ impl<K: Kernel> Learner for Perceptron<K> {
         }
         if let Err(place) = self.classes.binary_search_by_key(&class, |entry| entry.0) {
             OnlineError::check_classes(self.classes.len() + 1, self.kernel.bytes_per_sum())?;
+            self.check_room_for(1)?;
             self.classes.insert(place, (class, self.unseen.clone()));
         }
         let signed = self.classes.iter_mut().map(|(own, sum)| (sum, sign(*own == class)));
@@ -111,6 +112,10 @@ impl<K: Kernel> Learner for Perceptron<K> {
         }
         self.revealed[node] = Some(class);
         Ok(())
+    }
+
+    fn bytes_per_class(&self) -> usize {
+        self.kernel.bytes_per_sum()
     }
 }
 

@@ -10,7 +10,7 @@ mod signals;
 use std::cmp::Ordering;
 use std::ops::{Add, Range};
 
-use gp_graph::{ClassId, NodeId, memory};
+use gp_graph::{ClassId, GraphError, NodeId, memory};
 use gp_trees::{Forest, Resistance, Subtree};
 
 use crate::learner::{is_news, lowest};
@@ -120,6 +120,7 @@ impl Shazoo {
             let room = rank + rank.div_ceil(2);
             let bytes = self.forest.node_count() / 2 * self.state.signals.bytes_per_class();
             OnlineError::check_classes(rank + 1, bytes + bytes / 2)?;
+            memory::check(3 * self.state.signals.capacity().0).map_err(GraphError::from)?;
             self.state = State::new(&self.forest, room);
             self.history.iter().for_each(|&(node, rank)| self.state.reveal(node, rank));
         }
@@ -146,6 +147,9 @@ impl Learner for Shazoo {
             _ => None,
         };
         if is_news(node, known, class)? {
+            if let (bytes, true) = self.state.signals.capacity() {
+                memory::check(2 * bytes).map_err(GraphError::from)?;
+            }
             let rank = self.rank(class)?;
             self.history.push((node, rank));
             self.state.reveal(node, rank);

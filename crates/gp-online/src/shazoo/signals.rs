@@ -34,6 +34,8 @@ pub(super) trait Signals: Debug + Send + Sync {
     fn is_undecided(&self, hinge: Hinge, rank: u32) -> bool;
     /// The memory that one more class takes at one fork.
     fn bytes_per_class(&self) -> usize;
+    /// The memory that the margins have, and whether another fork would outgrow it.
+    fn capacity(&self) -> (usize, bool);
 }
 
 /// Signals for `classes` classes, wide enough for the weights of `forest`.
@@ -257,5 +259,10 @@ impl<const W: usize> Signals for Forks<W> {
 
     fn bytes_per_class(&self) -> usize {
         size_of::<Heard<W>>()
+    }
+
+    fn capacity(&self) -> (usize, bool) {
+        let (room, needed) = (self.heard.capacity(), self.heard.len() + self.lanes as usize);
+        (room * self.bytes_per_class(), self.unused.is_empty() && needed > room)
     }
 }

@@ -39,6 +39,7 @@ impl SetPrediction {
     ) -> Result<Self> {
         let (nodes, classes) = (graph.node_count(), known.class_count());
         ModelError::check_size(nodes, classes)?;
+        ModelError::check_memory(nodes, classes)?;
         let first = known.commonest().ok_or(ModelError::NoLabels)?;
         let (found, refit) = predictor.predict_first(graph, &known.against_the_rest(first), run)?;
         let column = |found: &Prediction, side: usize| {
