@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::path::Path;
 
 use gp_graph::{ClassId, Labels, NodeId, memory};
 use gp_tasks::options::{Given, Options};
@@ -49,6 +50,12 @@ impl Keywords<'_> {
             };
             options.set(name, &given).map(drop).map_err(exception)
         })
+    }
+
+    /// The file that an option names, if it was given.
+    pub fn path(&self, name: &str) -> Option<&Path> {
+        let Value::Texts(texts) = self.0.get(name)? else { return None };
+        texts.first().map(Path::new)
     }
 
     pub fn to<T: Options + Default>(&self) -> PyResult<T> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use gp_graph::{ClassId, NodeId, memory};
 use gp_io::{Names, Output};
+use gp_tasks::gp_model::ModelError;
 use gp_tasks::{Column, Dataset, LabelSets, Outcome, Topic};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
@@ -42,7 +43,7 @@ impl Data {
         let count = graph.0.node_count();
         let names =
             names.map_or(Ok(Names::numbered(count)), Names::from_distinct).map_err(exception)?;
-        let mut data = Dataset::new(graph.0.clone(), names).with_captions(move |node: NodeId| {
+        let mut data = Dataset::new(graph.0.clone(), names).with_spelling(move |node: NodeId| {
             Python::attach(|py| {
                 nodes.bind(py).get_item(node.0).map_or(node.to_string(), |it| it.to_string())
             })
@@ -81,10 +82,19 @@ pub fn run<'py>(
 ) -> Tuple<'py> {
     let mut task = task(name)?;
     options.set(&mut *task)?;
+    let svg = options.path("picture");
     let (table, probabilities, notes) = job.run(py, |run| {
         let output = report.map(Output::create).transpose()?;
-        let Outcome { mut table, notes, page } = task.run(&data.0, run)?;
-        output.zip(page).map(|(output, page)| output.write_bytes(page.as_bytes())).transpose()?;
+        let svg = svg.map(Output::create).transpose()?;
+        let is_svg = svg.as_ref().is_none_or(|it| it.extension() == "svg");
+        anyhow::ensure!(is_svg, "--picture writes SVG; end its name in .svg");
+        let Outcome { mut table, notes, page, picture } = task.run(&data.0, run)?;
+        for (file, text) in output.zip(page).into_iter().chain(svg.zip(picture)) {
+            file.write_bytes(text.as_bytes())?;
+        }
+        if let Some(rows) = &table.probabilities {
+            ModelError::check_memory(rows.row_count(), rows.column_count())?;
+        }
         let flat = table.probabilities.take().map(|rows| {
             let mut flat = memory::with_capacity(rows.row_count() * rows.column_count());
             (0..rows.row_count()).for_each(|row| flat.extend_from_slice(rows.row(row)));

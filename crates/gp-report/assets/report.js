@@ -14,7 +14,12 @@ const notes = table("notes").map(([group, label, status]) => ({
   text: group ? `${label} · ${status}` : status,
 }));
 // Node `i` is the one drawn as dot `i`. A later node has the dot that stands for it, or NaN.
-const nodes = table("nodes").map(([name, note, dot]) => ({ name, note: notes[note], dot: Number(dot) }));
+const nodes = table("nodes").map(([name, note, dot, caption]) => ({
+  name,
+  caption,
+  note: notes[note],
+  dot: dot ? Number(dot) : NaN,
+}));
 const dots = [...picture.querySelectorAll(".dots path")].map((shape, at) => {
   const place = shape.getAttribute("d").split(/M/i)[1];
   const [x, y] = place.split(" ").map(Number);
@@ -40,7 +45,8 @@ let pinned;
 
 function describe(node) {
   const where = dots[node.dot]?.node === node ? "" : " · not drawn";
-  return [element("strong", node.name), element("span", node.note.text + where)];
+  const name = node.caption ? `${node.name} · ` : "";
+  return [element("strong", node.caption ?? node.name), element("span", name + node.note.text + where)];
 }
 
 function show(node) {
@@ -124,19 +130,25 @@ reset.addEventListener("click", () => look(0, 0, 1));
 
 // Searching
 
-// Exact matches come first. The whole of a long name matches its shortened form.
+// 0 for an exact match, 1 at the start, 2 inside and 3 for none. The whole of a long text matches its
+// shortened form.
+function closeness(text, query, lower) {
+  const cut = text.indexOf("…");
+  const isWhole = cut > 0 && query.startsWith(text.slice(0, cut)) && query.endsWith(text.slice(cut + 1));
+  if (text.trim() === query || isWhole) return 0;
+  const at = text.toLowerCase().indexOf(lower);
+  return at < 0 ? 3 : at === 0 ? 1 : 2;
+}
+
+// Of equally close matches, those by name come first, since captions may be shared.
 function matches(query) {
   const lower = query.toLowerCase();
-  const [exact, starting, holding] = [[], [], []];
+  const ranks = [[], [], [], [], [], []];
   for (const node of nodes) {
-    const at = node.name.toLowerCase().indexOf(lower);
-    const cut = node.name.indexOf("…");
-    const isWhole =
-      cut > 0 && query.startsWith(node.name.slice(0, cut)) && query.endsWith(node.name.slice(cut + 1));
-    if (node.name.trim() === query || isWhole) exact.push(node);
-    else if (at >= 0) (at === 0 ? starting : holding).push(node);
+    const [name, caption] = [node.name, node.caption ?? ""].map((text) => closeness(text, query, lower));
+    ranks[Math.min(2 * name, 2 * caption + 1)]?.push(node);
   }
-  return exact.concat(starting, holding);
+  return ranks.flat();
 }
 
 function find() {
@@ -162,7 +174,7 @@ search.addEventListener("input", find);
 
 for (const row of document.querySelectorAll("tr[data-node]")) {
   row.addEventListener("click", () => {
-    search.value = row.querySelector("button").textContent;
+    search.value = row.dataset.node;
     picture.scrollIntoView({ block: "nearest" });
     find();
   });

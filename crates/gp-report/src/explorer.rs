@@ -75,7 +75,8 @@ pub fn explorer<Status: Display + Copy + Eq + Hash>(
 /// Two tables of escaped, tab-separated text. Shown names hold no tab or line break.
 #[derive(Default)]
 struct Index {
-    /// A name, the number of its note, and its dot if it has one. Row `i` is the node of dot `i`.
+    /// A name, the number of its note, and its dot and its caption if it has them. Row `i` is the node
+    /// of dot `i`.
     nodes: String,
     /// A class's number, its name, and a status. Nodes share these.
     notes: String,
@@ -103,9 +104,11 @@ impl Index {
                 index.notes += &row.0;
                 next
             });
+            let (dot, caption) = (picture.sample.dot_of(node), picture.network.node_caption(node));
             let row = html! {
                 (picture.network.node_name(node)) "\t" (note)
-                @if let Some(dot) = picture.sample.dot_of(node) { "\t" (dot) } "\n"
+                @if let Some(dot) = dot { "\t" (dot) } @else if caption.is_some() { "\t" }
+                @if let Some(caption) = caption { "\t" (caption) } "\n"
             };
             index.nodes += &row.0;
             index.count += 1;

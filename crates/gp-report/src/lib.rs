@@ -8,16 +8,17 @@ mod network;
 mod page;
 mod pages;
 mod picture;
+mod poster;
 mod sample;
 mod text;
 
 pub use gp_graph::Basis;
-pub use network::{Network, ReportError};
+pub use network::{Captioned, Network, ReportError};
 pub use page::Heading;
 pub use pages::evaluate::{Accuracy, Bin, Evaluated, evaluate_page};
 pub use pages::online::{Bound, Played, online_page};
 pub use pages::predict::{Answer, predict_page, predict_svg};
-pub use pages::select::{Pick, select_page};
+pub use pages::select::{Pick, select_page, select_svg};
 pub use text::{counted, grouped};
 
 // The crate whose types appear in this API, so that a dependent needs no other.

@@ -1,8 +1,10 @@
 //! A graph with the names that a reader knows it by.
 
 use std::borrow::Cow;
+use std::ops::Deref;
 
 use gp_graph::{Cancelled, ClassId, Graph, GraphError, NodeId};
+use maud::{Markup, html};
 
 use crate::text::{self, LABEL_CHARS, NAME_CHARS};
 
@@ -24,6 +26,57 @@ impl Network<'_, '_> {
 
     pub(crate) fn class_name(&self, class: ClassId) -> String {
         text::shown(&self.classes[class], LABEL_CHARS)
+    }
+}
+
+/// A network whose nodes are shown by their captions. A search finds a node by its name as well.
+#[derive(Clone, Copy)]
+pub struct Captioned<'a, 'name> {
+    /// The network.
+    pub network: Network<'a, 'name>,
+    /// The caption of a node, which others may share. A node with a blank one shows its name.
+    pub caption: &'a dyn Fn(NodeId) -> String,
+}
+
+impl<'a, 'name> Deref for Captioned<'a, 'name> {
+    type Target = Network<'a, 'name>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.network
+    }
+}
+
+impl<'a, 'name> From<&Network<'a, 'name>> for Captioned<'a, 'name> {
+    fn from(&network: &Network<'a, 'name>) -> Self {
+        Self { network, caption: &|_| String::new() }
+    }
+}
+
+impl From<&Self> for Captioned<'_, '_> {
+    fn from(captioned: &Self) -> Self {
+        *captioned
+    }
+}
+
+impl Captioned<'_, '_> {
+    /// The caption of a node, if it says more than the name.
+    pub(crate) fn node_caption(&self, node: NodeId) -> Option<String> {
+        self.own_caption(node).map(|caption| text::shown(&caption, NAME_CHARS))
+    }
+
+    /// The caption or else the name, in at most `limit` characters.
+    pub(crate) fn called(&self, node: NodeId, limit: usize) -> String {
+        text::shown(&self.own_caption(node).map_or_else(|| (self.name)(node), Cow::Owned), limit)
+    }
+
+    /// What stands for a node in a table. Its row has the name, by which the script finds the node.
+    pub(crate) fn button(&self, node: NodeId) -> Markup {
+        let name = self.own_caption(node).map(|_| self.node_name(node));
+        html! { button title=[name] { (self.called(node, NAME_CHARS)) } }
+    }
+
+    fn own_caption(&self, node: NodeId) -> Option<String> {
+        Some((self.caption)(node)).filter(|it| !it.trim().is_empty() && *it != (self.name)(node))
     }
 }
 

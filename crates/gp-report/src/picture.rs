@@ -7,7 +7,7 @@ use crate::layout::{Point, distance, layout};
 use crate::marks::{INK, MUTED, Mark, Ranking};
 use crate::sample::Sample;
 use crate::text::{self, px, shown};
-use crate::{Network, ReportError};
+use crate::{Captioned, ReportError};
 
 pub const WIDTH: f32 = 900.0;
 pub const HEIGHT: f32 = 640.0;
@@ -45,7 +45,7 @@ impl Look {
 
 /// A graph, sampled and laid out.
 pub struct Picture<'a, 'name> {
-    pub network: Network<'a, 'name>,
+    pub network: Captioned<'a, 'name>,
     pub ranking: Ranking,
     pub sample: Sample,
     looks: Vec<Look>,
@@ -57,7 +57,7 @@ pub struct Picture<'a, 'name> {
 impl<'a, 'name> Picture<'a, 'name> {
     /// The `numbered` nodes are always drawn, each with its place in that list.
     pub fn new(
-        network: &Network<'a, 'name>,
+        network: Captioned<'a, 'name>,
         ranking: Ranking,
         look: &(dyn Fn(NodeId) -> Look + Sync),
         numbered: &[NodeId],
@@ -76,7 +76,7 @@ impl<'a, 'name> Picture<'a, 'name> {
         let size = [WIDTH - 2.0 * MARGIN, HEIGHT - 2.0 * MARGIN];
         let mut points = layout(&sample.lines, size, 2.6 * radius, run)?;
         points.as_flattened_mut().iter_mut().for_each(|at| *at += MARGIN);
-        let (network, numbered) = (*network, numbered.to_vec());
+        let numbered = numbered.to_vec();
         Ok(Self { network, ranking, sample, looks, points, radius, numbered })
     }
 
@@ -109,13 +109,7 @@ impl<'a, 'name> Picture<'a, 'name> {
         let dots = self.numbered.iter().filter_map(|&node| self.sample.dot_of(node));
         let places: Vec<Point> = dots.map(|dot| self.points[dot].map(px)).collect();
         html! {
-            @for (rank, &[x, y]) in places.iter().enumerate().rev() {
-                g.badge {
-                    circle cx=(x) cy=(y) r=(BADGE_RADIUS) fill=(INK) stroke="#fff" {}
-                    text x=(x) y=(y) dy=".35em" fill="#fff" font-weight="600"
-                        font-size=(if rank < 99 { 11 } else { 9 }) { (rank + 1) }
-                }
-            }
+            @for (rank, &at) in places.iter().enumerate().rev() { (badge(rank, at)) }
         }
     }
 
@@ -125,7 +119,7 @@ impl<'a, 'name> Picture<'a, 'name> {
         if self.points.len() <= MOST_NAMED {
             let names =
                 self.sample.nodes.iter().zip(&self.points).filter_map(|(&node, &[x, y])| {
-                    let name = shown(&(self.network.name)(node), 24);
+                    let name = self.network.called(node, 24);
                     let extent = [text::width(&name, 12.0), 13.0];
                     let places = [[x, y + 20.0], [x, y - 20.0]];
                     let [x, y] = places.into_iter().find_map(|at| claim(&mut taken, at, extent))?;
@@ -167,6 +161,17 @@ impl<'a, 'name> Picture<'a, 'name> {
             nearness.sum::<f32>() as u32
         };
         own.iter().copied().step_by(own.len() / 200 + 1).max_by_key(company)
+    }
+}
+
+/// The number of the pick that has `rank` others before it.
+pub fn badge(rank: usize, [x, y]: Point) -> Markup {
+    html! {
+        g.badge {
+            circle cx=(x) cy=(y) r=(BADGE_RADIUS) fill=(INK) stroke="#fff" {}
+            text x=(x) y=(y) dy=".35em" fill="#fff" font-weight="600" text-anchor="middle"
+                font-size=(if rank < 99 { 11 } else { 9 }) { (rank + 1) }
+        }
     }
 }
 

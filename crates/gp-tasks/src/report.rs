@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 
 use gp_active::Pick;
 use gp_batch::Prediction;
-use gp_graph::{Labels, Run};
+use gp_graph::{Labels, NodeId, Run};
 use gp_report::{Accuracy, Answer, Evaluated, Played};
-pub use gp_report::{Heading, Network};
+pub use gp_report::{Captioned, Heading, Network};
 use gp_report::{evaluate_page, online_page, predict_page, select_page};
 
 use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Pass};
@@ -29,18 +29,21 @@ fn point(known: usize, accuracy: Spread) -> Accuracy {
 ///
 /// # Panics
 /// When the prediction has fewer nodes than the network.
-pub fn of_prediction(
+pub fn of_prediction<'a, 'name: 'a>(
     heading: &Heading,
-    network: &Network,
+    network: impl Into<Captioned<'a, 'name>>,
     prediction: &Prediction,
     run: &Run,
 ) -> Result<String> {
-    let answer = |node| Answer {
+    Ok(predict_page(heading, network, &answers(prediction), run)?)
+}
+
+pub(crate) fn answers(prediction: &Prediction) -> impl Fn(NodeId) -> Answer {
+    |node| Answer {
         class: prediction.label(node),
         confidence: prediction.confidence(node),
         basis: prediction.basis(node),
-    };
-    Ok(predict_page(heading, network, &answer, run)?)
+    }
 }
 
 /// The page of some methods' evaluations. It runs them again with more and fewer labels.
@@ -114,13 +117,16 @@ pub fn of_games(heading: &Heading, outcomes: &[(&OnlineMethod, Pass)]) -> String
 ///
 /// # Errors
 /// When the labels or the picks belong to another graph, or the job is cancelled.
-pub fn of_picks(
+pub fn of_picks<'a, 'name: 'a>(
     heading: &Heading,
-    network: &Network,
+    network: impl Into<Captioned<'a, 'name>>,
     known: Option<&Labels>,
     picks: &[Pick],
     run: &Run,
 ) -> Result<String> {
-    let picks = picks.iter().map(|&Pick { node, stands_for }| gp_report::Pick { node, stands_for });
-    Ok(select_page(heading, network, known, &Vec::from_iter(picks), run)?)
+    Ok(select_page(heading, network, known, &shown_picks(picks), run)?)
+}
+
+pub(crate) fn shown_picks(picks: &[Pick]) -> Vec<gp_report::Pick> {
+    picks.iter().map(|&Pick { node, stands_for }| gp_report::Pick { node, stands_for }).collect()
 }

@@ -2,7 +2,7 @@
 
 use gp_batch::PredictError;
 use gp_graph::Run;
-use gp_report::{Heading, Network};
+use gp_report::{Captioned, Heading, ReportError};
 
 use crate::error::Result;
 use crate::input::{Dataset, LabelUse};
@@ -54,11 +54,13 @@ pub struct Outcome {
     pub notes: Vec<Note>,
     /// A self-contained HTML page, if the option `report` asked for one.
     pub page: Option<String>,
+    /// An SVG document, if the option `picture` asked for one.
+    pub picture: Option<String>,
 }
 
 impl Outcome {
     pub(crate) fn new(table: Table, notes: Vec<Note>) -> Self {
-        Self { table, notes, page: None }
+        Self { table, notes, page: None, picture: None }
     }
 
     /// Adds the page that `draw` makes below the notes, if one is `wanted`.
@@ -66,11 +68,21 @@ impl Outcome {
         self,
         wanted: bool,
         data: &Dataset,
-        draw: impl FnOnce(&Heading, &Network) -> Result<String>,
+        draw: impl FnOnce(&Heading, &Captioned) -> Result<String>,
     ) -> Result<Self> {
         let summary = &Vec::from_iter(self.notes.iter().map(Note::to_string));
         let page =
             || data.network(|network| draw(&Heading { title: &data.title, summary }, network));
         Ok(Self { page: wanted.then(page).transpose()?, ..self })
+    }
+
+    /// Adds the picture that `draw` makes, if one is `wanted`.
+    pub(crate) fn with_picture(
+        self,
+        wanted: bool,
+        data: &Dataset,
+        draw: impl FnOnce(&Captioned) -> Result<String, ReportError>,
+    ) -> Result<Self> {
+        Ok(Self { picture: wanted.then(|| data.network(draw)).transpose()?, ..self })
     }
 }

@@ -8,16 +8,16 @@ use rayon::prelude::*;
 
 use crate::chart::{Axis, Chart};
 use crate::explorer::{class_table, explorer, key_entry};
-use crate::marks::{INK, MUTED, Mark, Ranking};
+use crate::marks::{Mark, Ranking};
 use crate::network::check_classes;
 use crate::page::{card, page};
-use crate::picture::{FONT, HEIGHT, Look, Picture, WIDTH};
-use crate::text::{counted, grouped, percent, px, shown};
-use crate::{Heading, Network, ReportError};
+use crate::picture::{Look, Picture};
+use crate::poster::{Entry, poster};
+use crate::text::{counted, percent, px};
+use crate::{Captioned, Heading, ReportError};
 
 const BINS: usize = 20;
 const LEAST_SURE: usize = 30;
-const LEGEND_WIDTH: f32 = 220.0;
 
 /// The label of one node.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,13 +34,13 @@ pub struct Answer {
 ///
 /// # Errors
 /// When an answer's class has no name, or the job is cancelled.
-pub fn predict_page(
+pub fn predict_page<'a, 'name: 'a>(
     heading: &Heading,
-    network: &Network,
+    network: impl Into<Captioned<'a, 'name>>,
     answer: &dyn Fn(NodeId) -> Answer,
     run: &Run,
 ) -> Result<String, ReportError> {
-    let prediction = Prediction::new(network, answer, run)?;
+    let prediction = Prediction::new(network.into(), answer, run)?;
     let Prediction { answers, picture, known, predicted } = &prediction;
     let order = prediction.least_sure_first();
     let unknown = &order[..predicted.iter().sum()];
@@ -64,36 +64,20 @@ pub fn predict_page(
 ///
 /// # Errors
 /// As for [`predict_page`].
-pub fn predict_svg(
-    network: &Network,
+pub fn predict_svg<'a, 'name: 'a>(
+    network: impl Into<Captioned<'a, 'name>>,
     answer: &dyn Fn(NodeId) -> Answer,
     run: &Run,
 ) -> Result<String, ReportError> {
-    let prediction = Prediction::new(network, answer, run)?;
-    let tooltip = |node: NodeId| {
-        let answer = prediction.answers[node];
-        let (name, class) = (network.node_name(node), network.class_name(answer.class));
-        html! { title { (name) ": " (class) ", " (Status::of(answer)) } }
-    };
-    let caption = prediction.picture.sample.caption(network.graph);
-    let (width, height) = (WIDTH + LEGEND_WIDTH, HEIGHT + 36.0);
-    let svg = html! {
-        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } width="100%"
-            style={ "max-width:" (width) "px" }
-                font-family=(FONT) role="img" aria-label="The graph" {
-            rect width=(width) height=(height) fill="#fff" {}
-            (prediction.picture.draw(tooltip))
-            g transform={ "translate(" (WIDTH + 16.0) " 30)" } font-size="13" fill=(INK) {
-                (prediction.legend())
-            }
-            @for (row, sentence) in caption.split_inclusive(". ").enumerate() {
-                text x="12" y=(HEIGHT + 12.0 + 15.0 * row as f32) font-size="12" fill=(MUTED) {
-                    (sentence)
-                }
-            }
-        }
-    };
-    Ok(svg.into_string())
+    let Prediction { answers, picture, .. } = Prediction::new(network.into(), answer, run)?;
+    let [.., solid] = shades();
+    let shade = |it: Look| Entry::dot(it, Mark::KEY, &format!("{}% sure", 100.0 * it.confidence));
+    let mut key = vec![Entry::dot(Look::KNOWN, Mark::KEY, "known")];
+    key.extend(shades().into_iter().rev().map(shade));
+    Ok(poster(&picture, &[Entry::classes(&picture, solid), key], |node| {
+        let answer = answers[node];
+        format!("{}, {}", picture.network.class_name(answer.class), Status::of(answer))
+    }))
 }
 
 fn shades() -> [Look; 4] {
@@ -130,7 +114,7 @@ struct Prediction<'a, 'name> {
 
 impl<'a, 'name> Prediction<'a, 'name> {
     fn new(
-        network: &Network<'a, 'name>,
+        network: Captioned<'a, 'name>,
         answer: &dyn Fn(NodeId) -> Answer,
         run: &Run,
     ) -> Result<Self, ReportError> {
@@ -209,8 +193,8 @@ impl<'a, 'name> Prediction<'a, 'name> {
                         thead { tr { th { "Node" } th { "Label" } th.number { "Confidence" } } }
                         tbody { @for &node in some {
                             @let Answer { class, confidence, .. } = self.answers[node];
-                            tr data-node {
-                                td.name { button { (network.node_name(node)) } }
+                            tr data-node=(network.node_name(node)) {
+                                td.name { (network.button(node)) }
                                 td.name { (ranking.mark(class).icon()) (network.class_name(class)) }
                                 td.number { (percent(confidence.into())) }
                             }
@@ -220,26 +204,5 @@ impl<'a, 'name> Prediction<'a, 'name> {
             }
         };
         card("Least sure", &note, tables)
-    }
-
-    fn legend(&self) -> Markup {
-        let Picture { network, ranking, .. } = &self.picture;
-        let [.., solid] = shades();
-        let class =
-            |&class: &ClassId| (solid, ranking.mark(class), shown(&network.classes[class], 22));
-        let mut rows: Vec<_> = ranking.marked().iter().map(class).collect();
-        let rest = ranking.classes.len() - rows.len();
-        rows.extend((rest > 0).then(|| (solid, Mark::PLAIN, format!("{} more", grouped(rest)))));
-        let classes = rows.len();
-        rows.push((Look::KNOWN, Mark::KEY, "known".into()));
-        let shade = |look: Look| (look, Mark::KEY, format!("{}% sure", 100.0 * look.confidence));
-        rows.extend(shades().into_iter().rev().map(shade));
-        html! {
-            @for (row, (look, mark, name)) in rows.into_iter().enumerate() {
-                @let y = 22.0 * (row + usize::from(row >= classes)) as f32;
-                (look.draw(mark, [0.0, y], 5.5, html! {}))
-                text x="14" y=(y) dy=".35em" { (name) }
-            }
-        }
     }
 }

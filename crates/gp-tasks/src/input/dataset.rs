@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gp_graph::{ClassId, Graph, GraphError, Labels, NodeId, Run, Seed};
 use gp_io::{Cause, Encoding, Header, Input, LabelSummary, NamedGraph, Names, escape_controls};
 use gp_model::Model;
-use gp_report::{Network, counted};
+use gp_report::{Captioned, Network, counted};
 
 use super::summary;
 use crate::error::{Result, TaskError};
@@ -58,6 +58,7 @@ pub struct Dataset {
     pub title: String,
     graph: Arc<Graph>,
     names: Names,
+    spelling: Option<Caption>,
     captions: Option<Caption>,
     pub(super) labels: Labels,
     pub(super) classes: Vec<String>,
@@ -96,6 +97,7 @@ impl Dataset {
             title,
             graph,
             names,
+            spelling: None,
             captions,
             labels,
             classes,
@@ -190,7 +192,13 @@ impl Dataset {
         Self { numbers: Some(numbers.collect()), ..self }
     }
 
-    /// Lets notes and pages call a node by its caption, in place of its name.
+    /// Lets notes and pages spell a node's name on demand, where [`names`](Self::names) only has its number.
+    #[must_use]
+    pub fn with_spelling(self, name: impl Fn(NodeId) -> String + Send + Sync + 'static) -> Self {
+        Self { spelling: Some(Box::new(name)), ..self }
+    }
+
+    /// Lets pages and pictures call a node by its caption, unless that is empty. Notes keep to names.
     #[must_use]
     pub fn with_captions(self, caption: impl Fn(NodeId) -> String + Send + Sync + 'static) -> Self {
         Self { captions: Some(Box::new(caption)), ..self }
@@ -231,11 +239,11 @@ impl Dataset {
     }
 
     /// Lends `draw` what a page needs to show the data.
-    pub fn network<T>(&self, draw: impl FnOnce(&Network) -> T) -> T {
-        draw(&Network {
-            graph: &self.graph,
-            name: &|node| self.caption(node),
-            classes: &self.classes,
+    pub fn network<T>(&self, draw: impl FnOnce(&Captioned) -> T) -> T {
+        let name = &|node| self.name(node);
+        draw(&Captioned {
+            network: Network { graph: &self.graph, name, classes: &self.classes },
+            caption: &|node| self.captions.as_ref().map(|of| of(node)).unwrap_or_default(),
         })
     }
 
@@ -271,8 +279,8 @@ impl Dataset {
         notes
     }
 
-    fn caption(&self, node: NodeId) -> Cow<'_, str> {
-        self.captions.as_ref().map_or_else(|| self.names.name(node), |caption| caption(node).into())
+    fn name(&self, node: NodeId) -> Cow<'_, str> {
+        self.spelling.as_ref().map_or_else(|| self.names.name(node), |name| name(node).into())
     }
 
     /// Whether labels were given, even if none of them is known.
@@ -281,7 +289,7 @@ impl Dataset {
     }
 
     pub(crate) fn quoted(&self, node: NodeId) -> String {
-        format!("\"{}\"", escape_controls(&self.caption(node)))
+        format!("\"{}\"", escape_controls(&self.name(node)))
     }
 
     /// What starts a message about the labels.
@@ -309,7 +317,7 @@ impl Dataset {
         let twice = self.sets.as_ref().and_then(LabelSets::first_with_two);
         twice.map_or(Ok(()), |(node, classes)| {
             let [first, second] = classes.map(|class| self.classes[class].clone());
-            Err(Cause::TwoLabels(self.caption(node).into(), first, second))
+            Err(Cause::TwoLabels(self.name(node).into(), first, second))
         })
     }
 
@@ -332,7 +340,7 @@ impl Dataset {
     pub fn numbers(&self) -> Result<Cow<'_, [Option<f64>]>, Cause> {
         let number = |node: NodeId, text: &String| {
             let value = text.parse().ok().filter(|value: &f64| value.is_finite());
-            value.ok_or_else(|| Cause::NotNumeric(self.caption(node).into(), text.clone()))
+            value.ok_or_else(|| Cause::NotNumeric(self.name(node).into(), text.clone()))
         };
         let of_node =
             |node| self.labels[node].map(|class| number(node, &self.classes[class])).transpose();

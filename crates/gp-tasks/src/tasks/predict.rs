@@ -3,7 +3,8 @@
 use gp_batch::{Prediction, Scores};
 use gp_graph::{Basis, ClassId, NodeId, Run, memory};
 use gp_io::escape_controls;
-use gp_report::counted;
+use gp_model::ModelError;
+use gp_report::{counted, predict_svg};
 
 use super::tree_options::TreeOptions;
 use crate::error::{Result, refusal};
@@ -14,7 +15,7 @@ use crate::multi_label::SetPrediction;
 use crate::note::{Note, Topic, Warning, percent};
 use crate::numeric::predict_numbers;
 use crate::options::{Node, exclusive, needs, options};
-use crate::report::of_prediction;
+use crate::report::{answers, of_prediction};
 use crate::table::{Column, Table, each};
 use crate::task::{Outcome, Task};
 
@@ -50,7 +51,9 @@ options! {
         /// How many of them to list
         top: usize as "N" = "20",
         /// Also write a self-contained page with pictures
-        report: bool as "FILE.html";
+        report: bool as "FILE.html",
+        /// Also write the picture of the graph alone, with its legend
+        picture: bool as "FILE.svg";
         /// The trees, if the method has any.
         trees: TreeOptions
     }
@@ -65,6 +68,7 @@ impl Task for Predict {
         let (numeric, explain) = (("numeric", self.numeric), ("explain", self.explain.is_some()));
         let (multi_label, usual) = (("multi_label", self.multi_label), Self::default());
         exclusive(&[numeric, multi_label, explain, ("report", self.report)])?;
+        exclusive(&[numeric, multi_label, explain, ("picture", self.picture)])?;
         exclusive(&[numeric, explain, ("probabilities", self.probabilities)])?;
         needs(&[("threshold", self.threshold != usual.threshold)], multi_label)?;
         needs(&[("top", self.top != usual.top)], explain)?;
@@ -106,11 +110,11 @@ impl Predict {
         notes.extend(expectation(&found, data.classes().len()));
         let (labels, confidences) =
             (each(&nodes, |&v| found.label(v)), each(&nodes, |&v| found.confidence(v)));
-        let mut outcome = Outcome::new(table(nodes, labels, confidences, bases), notes).with_page(
-            self.report,
-            data,
-            |heading, network| of_prediction(heading, network, &found, run),
-        )?;
+        let mut outcome = Outcome::new(table(nodes, labels, confidences, bases), notes)
+            .with_page(self.report, data, |heading, network| {
+                of_prediction(heading, network, &found, run)
+            })?
+            .with_picture(self.picture, data, |it| predict_svg(it, &answers(&found), run))?;
         outcome.table.probabilities = self.probabilities.then(|| found.into_probabilities());
         Ok(outcome)
     }
@@ -136,6 +140,7 @@ impl Predict {
         let mut table =
             table(each(&rows, |row| row.0), each(&rows, |row| row.1), confidences, bases);
         if self.probabilities {
+            ModelError::check_memory(graph.node_count(), data.classes().len())?;
             let all =
                 table.probabilities.insert(Scores::zeros(graph.node_count(), data.classes().len()));
             for node in graph.nodes() {

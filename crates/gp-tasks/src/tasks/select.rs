@@ -3,14 +3,14 @@
 use gp_active::{Pick, sel_star, upsilon};
 use gp_graph::{NodeId, Run};
 use gp_io::{NodeList, escape_controls, read_nodes};
-use gp_report::counted;
+use gp_report::{counted, select_svg};
 use gp_trees::{Forest, TreeKind};
 
 use crate::error::{Result, refusal};
 use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic, Warning};
 use crate::options::{Nodes, needs, options};
-use crate::report::of_picks;
+use crate::report::{of_picks, shown_picks};
 use crate::selection::Selector;
 use crate::table::{Column, Table, each};
 use crate::task::{Outcome, Task};
@@ -36,7 +36,9 @@ options! {
         /// Choose on this kind of spanning tree [default: a tree through the hubs]
         tree: Option<TreeKind> as "KIND",
         /// Also write a self-contained page with pictures
-        report: bool as "FILE.html"
+        report: bool as "FILE.html",
+        /// Also write the picture of the graph alone, with its legend
+        picture: bool as "FILE.svg"
     }
 }
 
@@ -86,7 +88,8 @@ impl Task for Select {
         }
         let sizes = Column::Counts(each(&picks, |pick| pick.stands_for));
         Outcome::new(Table::of([("node", Column::Nodes(nodes)), ("stands_for", sizes)]), notes)
-            .with_page(self.report, data, |heading, it| of_picks(heading, it, known, &picks, run))
+            .with_page(self.report, data, |heading, it| of_picks(heading, it, known, &picks, run))?
+            .with_picture(self.picture, data, |it| select_svg(it, known, &shown_picks(&picks), run))
     }
 }
 

@@ -65,13 +65,18 @@ pub fn run(
         context.second_output("--report", arguments::path(typed, "report"), &output, &inputs)?;
     let is_page = report.as_ref().is_none_or(|it| matches!(&*it.extension(), "html" | "htm"));
     ensure!(is_page, "--report writes a page; end its name in .html");
+    let picture =
+        context.second_output("--picture", arguments::path(typed, "picture"), &output, &inputs)?;
+    let is_svg = picture.as_ref().is_none_or(|it| it.extension() == "svg");
+    ensure!(is_svg, "--picture writes SVG; end its name in .svg");
 
     let data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
     let outcome = context.compute(|run| Ok(task.run(&data, run)?))?;
     context.write(|run| {
-        // The page goes first, since a closed pipe ends the program.
-        if let Some((report, page)) = report.zip(outcome.page) {
-            report.write_bytes(page.as_bytes())?;
+        // These go first, since a closed pipe ends the program.
+        for (file, text) in report.zip(outcome.page).into_iter().chain(picture.zip(outcome.picture))
+        {
+            file.write_bytes(text.as_bytes())?;
         }
         match is_set("json") {
             true => write::as_json(output, &outcome.table),
