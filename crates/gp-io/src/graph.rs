@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use gp_graph::{Dropped, Graph, GraphBuilder, Links, Run, TextColumn};
 
-use crate::formats::NodeTexts;
+use crate::formats::kept::KeptAttributes;
+use crate::formats::node_texts::NodeTexts;
 use crate::names::{Mentions, Numbering, checked};
 use crate::{Cause, Column, Format, GraphOptions, Layout, Names, Weighting};
 
@@ -21,6 +22,8 @@ pub struct NamedGraph {
     pub links: Option<Links>,
     /// What a picture calls each node, if the file has [`GraphOptions::caption`].
     pub captions: Option<TextColumn>,
+    /// What else its file says, if [`GraphOptions::keep_attributes`] asked for it.
+    pub kept: Option<KeptAttributes>,
 }
 
 impl NamedGraph {
@@ -30,7 +33,14 @@ impl NamedGraph {
     /// When there is not one name for each node.
     pub fn new(graph: Graph, names: Names) -> Self {
         assert_eq!(graph.node_count(), names.len(), "each node needs one name");
-        Self { graph, names, summary: GraphSummary::default(), links: None, captions: None }
+        Self {
+            graph,
+            names,
+            summary: GraphSummary::default(),
+            links: None,
+            captions: None,
+            kept: None,
+        }
     }
 
     /// The graph of the listed `edges`. It adds to the `summary` what was dropped.

@@ -15,6 +15,7 @@ mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod read;
+mod signs;
 mod stream;
 mod table;
 mod text;
@@ -29,6 +30,7 @@ pub use features::{
     read_features,
 };
 pub use format::Format;
+pub use formats::kept::KeptAttributes;
 pub use graph::{GraphSummary, NamedGraph};
 pub use input::{Encoding, Input};
 pub use labels::columns::{LabelColumns, choose_label_columns};
@@ -43,8 +45,8 @@ pub use table::{Layout, MAX_ROW_BYTES, Separator};
 pub use text::escape_controls;
 pub use weights::{Weighting, weight_of_distance};
 pub use write::{
-    Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, free_name, write_edge_list,
-    write_graph, write_graphml, write_labels, write_table,
+    Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, free_name,
+    write_attributed, write_edge_list, write_graph, write_graphml, write_labels, write_table,
 };
 
 // The crate whose types appear in this API, so that a dependent needs no other.

@@ -51,6 +51,8 @@ pub struct GraphOptions {
     pub keep_links: bool,
     /// The column or the edge attribute that gives those links their kinds.
     pub edge_type: Option<String>,
+    /// Whether to fill [`NamedGraph::kept`](crate::NamedGraph::kept).
+    pub keep_attributes: bool,
 }
 
 /// How to read a label file. A column is given by its name, or by its number from 1.

@@ -74,6 +74,7 @@ fn read(input: &Input, request: Request) -> Result<Answer, Fault> {
             Format::Pajek => formats::pajek::read(stream, request)?,
             Format::Dictionaries => formats::lists::read_dictionaries(stream, request)?,
             Format::AdjacencyList => formats::lists::read_adjacency(stream, request)?,
+            Format::Sif => formats::sif::read(stream, request)?,
             Format::Lgl => formats::lists::read_lgl(stream, request)?,
             _ => unlabelled(edges::read(stream, request)?),
         },
@@ -97,9 +98,11 @@ impl Request<'_> {
         let has_edge_attributes = matches!(format, Gml | GraphMl | Gexf | Dictionaries);
         let has_node_attributes = matches!(format, Gml | GraphMl | Gexf | Pajek | Npz);
         let is_matrix = matches!(format, MatrixMarket | Npy | Npz);
+        let is_sif_end =
+            |end: &Option<String>, column| format == Format::Sif && end.as_deref() == Some(column);
         let options = [
-            ("--source", source.is_some(), has_columns),
-            ("--target", target.is_some(), has_columns),
+            ("--source", source.is_some(), has_columns || is_sif_end(source, "1")),
+            ("--target", target.is_some(), has_columns || is_sif_end(target, "3")),
             ("--weight", weight.is_some(), has_columns || has_edge_attributes),
             ("--two-sided", *two_sided, has_columns || is_matrix),
             ("--name-attribute", name_attribute.is_some(), has_node_attributes),

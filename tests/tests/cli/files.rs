@@ -33,11 +33,12 @@ fn every_command_takes_its_labels_from_an_attribute() {
 fn convert_keeps_names_weights_and_isolated_nodes_in_every_format() {
     let edges = "source\ttarget\tweight\na <&>\tb\t2.5\nb\té\t1e-300\nalone\talone\t0\n";
     let sandbox = Sandbox::of(edges, "");
-    for file in ["g.csv", "g.mtx", "g.graphml", "g.parquet", "g.mtx.zst", "g.graphml.gz"] {
+    for file in ["g.csv", "g.mtx", "g.graphml", "g.gexf", "g.parquet", "g.mtx.zst", "g.graphml.gz"]
+    {
         sandbox.ok(&format!("convert edges.tsv -o {file}"));
         assert_eq!(sandbox.ok(&format!("convert {file}")).stdout, edges, "{file}");
     }
-    sandbox.refused("convert edges.tsv -o g.gexf", &["g.gexf", ".graphml"]);
+    sandbox.refused("convert edges.tsv -o g.gml", &["g.gml", ".graphml", ".gexf"]);
     sandbox.refused("resistance edges.tsv -o r.parquet", &["r.parquet", ".csv"]);
     sandbox.ok("tree edges.tsv -o tree.graphml");
     assert_eq!(sandbox.ok("convert tree.graphml").stdout, edges);
@@ -49,7 +50,7 @@ fn convert_drops_no_labels() {
     let convert = "convert clubs.gml --label-attribute club";
     sandbox.refused(&format!("{convert} -o g.tsv"), &["--labels-output"]);
     sandbox.ok(&format!("{convert} -o g.graphml"));
-    sandbox.ok("convert g.graphml --label-attribute label -o g.tsv --labels-output all.tsv");
+    sandbox.ok("convert g.graphml --label-attribute class -o g.tsv --labels-output all.tsv");
     assert_eq!(sandbox.read("all.tsv"), "node\tlabel\na\tx\nb\tx\nc\ty\nd\ty\n");
 }
 

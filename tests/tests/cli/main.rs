@@ -6,6 +6,7 @@ mod explore;
 mod features;
 mod files;
 mod graphs;
+mod kept;
 mod manual;
 mod meaning;
 mod multi_label;

@@ -61,6 +61,7 @@ pub(crate) fn read(mut stream: Stream, request: Request) -> Result<NamedGraph, F
             }
             Ok(Some((shape.pair(entry)?, weight)))
         },
+        |_| {},
     )?;
     // Some files for colouring list each edge once, and count it at both ends.
     if count as u64 != declared && !(problem == Problem::Plain && 2 * count as u64 == declared) {
@@ -73,6 +74,7 @@ pub(crate) fn read(mut stream: Stream, request: Request) -> Result<NamedGraph, F
     {
         named.summary.weighting = Weighting::Absent;
     }
+    named.links.iter_mut().for_each(|links| links.is_directed = Some(problem != Problem::Plain));
     Ok(named)
 }
 

@@ -1,62 +1,68 @@
 //! Collects a graph whose nodes and edges have attributes. Which of them is the weight, and which
 //! the name, is only decided at the end.
 
-use gp_graph::{GraphBuilder, GraphError, MAX_NODES, NodeId};
+use std::collections::HashMap;
 
-use super::NodeTexts;
-use crate::columns::{find_name, names_of, plain_name, unused};
-use crate::edges::choose_weight;
+use gp_graph::{GraphError, MAX_NODES, NodeId};
+
+use super::attribute::{Owner, Type};
+use super::edge_weights::{self, Numbers};
+use super::kept::{Ids, KeptAttributes, Naming};
+use super::listed::Listed;
+use super::node_texts::NodeTexts;
+use crate::columns::{find_name, plain_name};
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
 use crate::names::{Texts, checked};
 use crate::text::shown;
-use crate::{Cause, Column, GraphSummary, Heading, Layout, NamedGraph, Names, Weighting};
+use crate::write::free_names::PREFIX;
+use crate::{Cause, Format, GraphSummary, NamedGraph, Names, Weighting};
+
+/// How deep lists and elements may nest.
+pub(super) const MAX_DEPTH: usize = 256;
+
+/// The attribute that holds the relations of SIF, by the name that Cytoscape gives it.
+pub(super) const RELATION: &str = "interaction";
 
 pub(super) struct Document<'a> {
     request: Request<'a>,
-    ids: Texts,
+    format: Format,
+    pub ids: Texts,
     is_declared: Vec<bool>,
-    pairs: Vec<[NodeId; 2]>,
-    node_keys: Texts,
-    node_attributes: Vec<NodeAttribute>,
-    edge_keys: Texts,
-    edge_attributes: Vec<EdgeAttribute>,
-}
-
-struct NodeAttribute {
-    /// The file's own key for it, which a user may give instead of the name.
-    alias: String,
-    /// Kept only if they could be names or labels.
-    values: Option<NodeTexts>,
-    default: String,
+    pub edges: Listed,
+    /// One for each [`Owner`].
+    attributes: [Attributes; 3],
+    /// Those of the edge attributes.
+    numbers: Vec<Numbers>,
+    pub kept: Option<KeptAttributes>,
 }
 
 #[derive(Default)]
-struct EdgeAttribute {
-    /// Edges with their numbers; NaN stands for text.
-    numbers: Vec<(usize, f64)>,
-    default: Option<f64>,
-    /// The first value that cannot be a weight, and its line.
-    fault: Option<(Cause, u64)>,
-    has_text: bool,
+struct Attributes {
+    names: Texts,
+    /// The values of those that could be names, labels, captions or kinds.
+    texts: Vec<Option<NodeTexts>>,
+    /// The ids by which the file declares them, and their keys. Several may share a name.
+    ids: Texts,
+    keys: Vec<Key>,
+    /// How an attribute first spelled a typed value, so that `1` and `1.0` are one class.
+    spellings: HashMap<(usize, String), String>,
 }
 
-/// An attribute of nodes or of edges.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Key(usize);
+/// An attribute, and the type of the values that are given with this key.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    owner: Owner,
+    index: usize,
+    kind: Type,
+}
 
 impl<'a> Document<'a> {
-    pub fn new(request: Request<'a>) -> Self {
-        Self {
-            request,
-            ids: Texts::default(),
-            is_declared: Vec::new(),
-            pairs: Vec::new(),
-            node_keys: Texts::default(),
-            node_attributes: Vec::new(),
-            edge_keys: Texts::default(),
-            edge_attributes: Vec::new(),
-        }
+    pub fn new(request: Request<'a>, format: Format) -> Self {
+        let (ids, is_declared, edges, attributes, numbers) = Default::default();
+        let is_rich = matches!(format, Format::Gml | Format::GraphMl | Format::Gexf);
+        let kept = (request.options.keep_attributes && is_rich).then(KeptAttributes::default);
+        Self { request, format, ids, is_declared, edges, attributes, numbers, kept }
     }
 
     /// The node with this id, which is added if it is new.
@@ -68,9 +74,9 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The same for the one place that describes the node.
-    pub fn declare(&mut self, id: &str) -> Result<NodeId, Cause> {
-        let node = self.mention(id)?;
+    /// The index of the same, for the one place that describes the node.
+    pub fn declare(&mut self, id: &str) -> Result<usize, Cause> {
+        let node = self.mention(id)?.index();
         self.is_declared.resize(self.ids.len(), false);
         match std::mem::replace(&mut self.is_declared[node], true) {
             true => Err(Cause::RepeatedName(id.into())),
@@ -80,238 +86,243 @@ impl<'a> Document<'a> {
 
     /// The id of a node that only edges mention.
     pub fn undeclared(&self) -> Option<&str> {
-        (0..self.ids.len())
-            .find(|&at| self.is_declared.get(at) != Some(&true))
-            .map(|at| self.ids.get(at))
-    }
-
-    /// The index that the next edge will have.
-    pub fn next_edge(&self) -> usize {
-        self.pairs.len()
+        let node = (0..self.ids.len()).find(|&at| self.is_declared.get(at) != Some(&true));
+        node.map(|at| self.ids.get(at))
     }
 
     #[inline]
-    pub fn add_edge(&mut self, source: &str, target: &str) -> Result<usize, Cause> {
+    pub fn add_edge(
+        &mut self,
+        source: &str,
+        target: &str,
+        is_directed: Option<bool>,
+    ) -> Result<usize, Cause> {
+        if source.is_empty() || target.is_empty() {
+            return Err(malformed!("the edge lacks its source or its target"));
+        }
         let pair = [self.mention(source)?, self.mention(target)?];
-        self.pairs.push(pair);
-        Ok(self.pairs.len() - 1)
+        Ok(self.edges.push(pair, is_directed))
     }
 
-    pub fn node_key(&mut self, name: &str, alias: &str) -> Result<Key, Cause> {
-        let key = self.node_keys.intern(checked_key(name)?);
-        if key == self.node_attributes.len() {
-            let Request { options, label_attribute, .. } = self.request;
-            let [name_attribute, basis] =
-                [options.name_attribute.as_deref(), label_attribute.and(Some("basis"))];
-            let wanted = [Some("name"), Some("label"), name_attribute, label_attribute, basis];
-            let is_wanted =
-                |wanted: &str| wanted == alias || plain_name(wanted) == plain_name(name);
-            let values = wanted.into_iter().flatten().any(is_wanted).then(NodeTexts::default);
-            self.node_attributes.push(NodeAttribute {
-                alias: alias.into(),
-                values,
-                default: String::new(),
-            });
-        }
-        Ok(Key(key))
-    }
-
+    /// The attribute of this name, which is added if it is new.
     #[inline]
-    pub fn edge_key(&mut self, name: &str) -> Result<Key, Cause> {
-        let key = self.edge_keys.intern(checked_key(name)?);
-        if key == self.edge_attributes.len() {
-            self.edge_attributes.push(EdgeAttribute::default());
+    pub fn key(&mut self, owner: Owner, name: &str, kind: Type) -> Result<Key, Cause> {
+        let index = self.attributes[owner as usize].names.intern(checked_key(name)?);
+        if index == self.attributes[owner as usize].texts.len() {
+            let texts = self.wants(owner, name).then(NodeTexts::default);
+            self.attributes[owner as usize].texts.push(texts);
+            self.numbers.extend((owner == Owner::Edge).then(Numbers::default));
         }
-        Ok(Key(key))
+        Ok(Key { owner, index, kind })
     }
 
-    pub fn keeps(&self, Key(key): Key) -> bool {
-        self.node_attributes[key].values.is_some()
-    }
-
-    /// Gives a node a value or, without a node, sets the default.
-    pub fn set_node(
-        &mut self,
-        Key(key): Key,
-        node: Option<NodeId>,
-        text: &str,
-    ) -> Result<(), Cause> {
-        let attribute = &mut self.node_attributes[key];
-        match (node, &mut attribute.values) {
-            (Some(node), Some(values)) => values.set(node.index(), text)?,
-            (Some(_), None) => {}
-            (None, _) => text.clone_into(&mut attribute.default),
-        }
-        Ok(())
-    }
-
-    /// The same for an edge. `line` is only asked when the value cannot be a weight.
+    /// The attribute that the file calls `id`. One that is new gets the `name`, or else its id.
     #[inline]
-    pub fn set_edge(
+    pub fn key_of(&mut self, owner: Owner, id: &str, name: &str, kind: Type) -> Result<Key, Cause> {
+        let at = self.attributes[owner as usize].ids.intern(checked_key(id)?);
+        if let Some(&key) = self.attributes[owner as usize].keys.get(at) {
+            return Ok(key);
+        }
+        let name = if name.is_empty() { id } else { name };
+        let (key, is_wanted) = (self.key(owner, name, kind)?, self.wants(owner, id));
+        let attributes = &mut self.attributes[owner as usize];
+        attributes.keys.push(key);
+        if is_wanted {
+            attributes.texts[key.index].get_or_insert_default();
+        }
+        if let Some(kept) = &mut self.kept {
+            kept.tables[owner as usize].declare(name, kind);
+        }
+        Ok(key)
+    }
+
+    fn wants(&self, owner: Owner, name: &str) -> bool {
+        let Request { options, label_attribute, .. } = self.request;
+        let [naming, caption, kinds] =
+            [&options.name_attribute, &options.caption, &options.edge_type].map(Option::as_deref);
+        let wanted = match owner {
+            Owner::Node if stem(name) == "basis" => return true,
+            Owner::Node => &[Some("name"), Some("label"), naming, caption, label_attribute][..],
+            Owner::Edge if self.format == Format::Sif => {
+                return options.keep_links || kinds.is_some();
+            }
+            Owner::Edge | Owner::Graph => &[kinds],
+        };
+        wanted.iter().flatten().any(|wanted| plain_name(wanted) == plain_name(name))
+    }
+
+    /// Gives a node or an edge a value or, without an `item`, sets the default. Finding the `line`
+    /// takes time.
+    #[inline]
+    pub fn set(
         &mut self,
-        Key(key): Key,
-        edge: Option<usize>,
+        key: Key,
+        item: Option<usize>,
         text: &str,
         line: &dyn Fn() -> u64,
-    ) {
-        let attribute = &mut self.edge_attributes[key];
-        if text.is_empty() {
-            return;
+    ) -> Result<(), Cause> {
+        if key.owner == Owner::Edge && !text.trim_ascii().is_empty() {
+            self.numbers[key.index].set(item, text.trim_ascii(), line);
         }
-        let number = fast_float2::parse(text).unwrap_or_else(|_| {
-            attribute.has_text = true;
-            f64::NAN
-        });
-        if attribute.fault.is_none()
-            && let Err(cause) = Weighting::Similarities.weight_in(text.as_bytes(), number, false)
-        {
-            attribute.fault = Some((cause, line()));
+        // NetworkX writes a gap into GEXF as NaN, under the type of the other values.
+        let is_gap = key.kind.is_number() && text.eq_ignore_ascii_case("nan")
+            || self.format == Format::Gexf && text == "NaN";
+        let text = if is_gap { "" } else { text };
+        if let Some(kept) = &mut self.kept {
+            let name = self.attributes[key.owner as usize].names.get(key.index);
+            kept.tables[key.owner as usize].set(name, key.kind, item, text);
         }
-        match edge {
-            Some(_) if attribute.has_text => {}
-            Some(edge) => attribute.numbers.push((edge, number)),
-            None => attribute.default = Some(number),
+        self.attributes[key.owner as usize].set(key, item, text)
+    }
+
+    /// Gives a caption, which also serves as the attribute `label` unless the file declares one.
+    pub fn set_caption(&mut self, owner: Owner, item: usize, text: &str) -> Result<(), Cause> {
+        self.kept.iter_mut().for_each(|kept| kept.built_in(owner, item, "label", text));
+        let key = self.key(owner, "label", Type::Text)?;
+        let attributes = &mut self.attributes[owner as usize];
+        match attributes.keys.iter().any(|declared| declared.index == key.index) {
+            true => Ok(()),
+            false => attributes.set(key, Some(item), text),
         }
+    }
+
+    pub fn has_node_attribute(&self, name: &str) -> bool {
+        self.attributes[Owner::Node as usize].names.find(name.as_bytes()).is_some()
     }
 
     /// The first of `name_attributes` in which every node has a text of its own names the nodes.
     pub fn finish(mut self, name_attributes: &[&str]) -> Result<Answer, Fault> {
-        let (weights, mut summary) = self.weights()?;
-        let mut edges = GraphBuilder::default();
-        edges.add_all(&std::mem::take(&mut self.pairs), weights.as_deref())?;
-        drop(weights);
-        let (graph, dropped) = edges.build(self.ids.len(), self.request.options.repeats)?;
-        summary.dropped = dropped;
+        let Request { options, label_attribute, .. } = self.request;
+        let mut summary = self.weigh()?;
+        let ([of_nodes, of_edges, _], nodes) = (&self.attributes, self.ids.len());
+        let kinds = options.edge_type.as_deref().map(|name| of_edges.find(name, "edge attribute"));
+        let relations = || of_edges.find(RELATION, "").ok().filter(|_| self.format == Format::Sif);
+        let kinds = kinds.transpose()?.or_else(relations);
+        let links = options.keep_links.then(|| self.edges.links(kinds));
+        let builder = self.edges.builder()?;
+        let edges = std::mem::take(&mut self.edges);
+        let mut kept = self.kept.map(|kept| KeptAttributes { edges: Some(edges), ..kept });
+        let (graph, dropped) = builder.build(nodes, options.repeats)?;
 
-        let label_key = self.request.label_attribute.map(|name| self.find(name)).transpose()?;
-        let names_in = |key: usize| {
-            let values = self.node_attributes[key].values.as_ref().ok_or(Cause::BadName)?;
-            Ok::<_, Cause>((values.to_names(self.ids.len())?, self.node_keys.get(key).to_owned()))
-        };
-        let named = match self.request.options.name_attribute.as_deref() {
-            Some("id") if self.node_keys.find(b"id").is_none() => None,
-            Some(name) => Some(
-                names_in(self.find(name)?)
-                    .map_err(|cause| cause.within(format!("attribute {}", shown(name))))?,
-            ),
-            None => {
-                (name_attributes.iter().filter_map(|name| self.node_keys.find(name.as_bytes())))
-                    .filter(|&key| Some(key) != label_key)
-                    .find_map(|key| names_in(key).ok())
+        let find = |name| of_nodes.find(name, "node attribute");
+        let label = label_attribute.map(find).transpose()?;
+        let named = match options.name_attribute.as_deref() {
+            Some("id") if of_nodes.names.find(b"id").is_none() => None,
+            Some(wanted) => {
+                let (name, texts) = find(wanted)?;
+                let within = |cause: Cause| cause.within(format!("attribute {}", shown(name)));
+                Some((name, texts.to_names(nodes).map_err(within)?))
             }
+            None => (name_attributes.iter())
+                .filter_map(|&wanted| find(wanted).ok().filter(|found| found.0 == wanted))
+                .filter(|found| label.is_none_or(|label| label.0 != found.0))
+                .find_map(|(name, texts)| Some((name, texts.to_names(nodes).ok()?))),
         };
-        let (names, name_attribute) = named.unzip();
-        summary.name_attribute = name_attribute;
-        summary.node_attributes = self.node_keys.iter().map(String::from).collect();
-        let names = names.unwrap_or(Names::of_texts(self.ids));
-
-        // A prediction is written as `label`, and again as `class`.
-        let is_prediction =
-            label_key.is_some_and(|key| ["label", "class"].contains(&self.node_keys.get(key)));
-        let bases = self.node_keys.find(b"basis").filter(|_| is_prediction);
-        let bases = bases.and_then(|key| self.node_attributes[key].values.take());
-        let mut labels = NodeTexts::default();
-        if let Some(NodeAttribute { values, default, .. }) =
-            label_key.map(|key| self.node_attributes.swap_remove(key))
-        {
-            labels = values.unwrap_or_default();
-            if let Some((node, second)) = labels.conflict.take() {
-                let (name, first) =
-                    (names.name(NodeId::new(node)), labels.get(node).unwrap_or_default());
-                let [name, first, second] = [&*name, first, &second].map(shown);
-                return Err(malformed!(
-                    "node {name} is labelled both {first} and {second}; keep one"
-                )
-                .into());
+        let mut names = Names::of_texts(self.ids);
+        if let Some((attribute, named)) = named {
+            let naming = match (&options.name_attribute, self.format, attribute) {
+                (Some(_), ..) => Naming::Chosen,
+                (None, Format::GraphMl, "name") => Naming::GraphMl,
+                _ => Naming::Once,
+            };
+            let ids = std::mem::replace(&mut names, named);
+            if let Some(kept) = &mut kept {
+                kept.ids = Some(Ids { ids, attribute: attribute.into(), naming });
             }
-            (0..names.len()).try_for_each(|node| labels.set(node, &default))?;
-            labels.drop_predicted(&bases.unwrap_or_default());
+            summary.name_attribute = Some(attribute.into());
         }
-        Ok((NamedGraph { summary, ..NamedGraph::new(graph, names) }, labels))
-    }
+        summary.dropped = dropped;
+        summary.node_attributes = of_nodes.names.iter().map(String::from).collect();
+        let caption = options.caption.as_deref().and_then(|name| find(name).ok());
+        let captions = caption.map(|(name, texts)| texts.to_column(name, 0..nodes));
 
-    /// Whether a program made up the ids: igraph's are `n0`, `n1`, …, and Cytoscape's come with `SUID`.
-    pub fn has_made_up_ids(&self) -> bool {
-        self.node_keys.find(b"SUID").is_some()
-            || self
-                .ids
-                .iter()
-                .zip(0usize..)
-                .all(|(id, at)| id.strip_prefix('n') == Some(&at.to_string()))
-    }
-
-    fn find(&self, wanted: &str) -> Result<usize, Cause> {
-        let by_alias = self
-            .node_attributes
-            .iter()
-            .position(|found| found.alias == wanted && found.values.is_some());
-        let by_name = find_name(&Vec::from_iter(self.node_keys.iter()), wanted, "node attribute");
-        by_name.or_else(|cause| by_alias.ok_or(cause))
+        let mut labels = label.map(|label| label.1.clone()).unwrap_or_default();
+        if let Some((node, second)) = labels.conflict.take() {
+            let (name, first) = (names.name(NodeId::new(node)), labels.get(node));
+            let [name, first, second] = [&*name, first.unwrap_or_default(), &second].map(shown);
+            let cause = malformed!("node {name} is labelled both {first} and {second}; keep one");
+            return Err(cause.into());
+        } else if let Some(bases) = label.and_then(|label| of_nodes.bases_of(label.0)) {
+            labels.drop_predicted(bases);
+        }
+        Ok((NamedGraph { summary, links, captions, kept, ..NamedGraph::new(graph, names) }, labels))
     }
 
     /// Chooses the attribute of the weights, and gives each edge its weight.
-    fn weights(&mut self) -> Result<(Option<Vec<f64>>, GraphSummary), Fault> {
-        let (options, edges) = (self.request.options, self.pairs.len());
-        let mut attributes = std::mem::take(&mut self.edge_attributes);
-        let headings = self.edge_keys.iter().zip(&attributes).map(|(name, attribute)| {
-            // Under an unknown name, numbers are weights only if every edge has one.
-            let is_full = attribute.default.is_some() || attribute.numbers.len() >= edges;
-            Heading::new(name, !attribute.has_text && (is_full || name == "value"))
-        });
-        let headings: Vec<_> = headings.collect();
-        let names = names_of(&headings);
-        let is_used = |&at: &usize| {
-            let EdgeAttribute { numbers, default, has_text, .. } = &attributes[at];
-            !numbers.is_empty() || default.is_some() || *has_text
+    fn weigh(&mut self) -> Result<GraphSummary, Fault> {
+        let (options, pairs) = (self.request.options, &self.edges.pairs);
+        let names = Vec::from_iter(self.attributes[Owner::Edge as usize].names.iter());
+        let mut all = std::mem::take(&mut self.numbers);
+        let mut summary = edge_weights::choose(&names, &all, pairs.len(), options)?;
+        let Some(key) = summary.weight.as_ref().map(|column| column.index) else {
+            return Ok(summary);
         };
-        let used: Vec<_> = (0..names.len()).filter(is_used).collect();
-        let given = options.weight.as_ref().map(|name| find_name(&names, name, "edge attribute"));
-        let key = choose_weight(&headings, &used, given.transpose()?, options)?;
-        let weighting = Weighting::of_plain(options, key.is_some())?;
-        let mut ignored = unused(&names, key.as_slice());
-        ignored.retain(|column| is_used(&column.index));
-        let mut summary = GraphSummary {
-            layout: Layout { ignored, ..Layout::default() },
-            weight: key.map(|key| Column::new(key, names[key])),
-            weighting,
-            ..GraphSummary::default()
-        };
-        let Some(key) = key else { return Ok((None, summary)) };
 
-        let EdgeAttribute { numbers, default, fault, .. } = attributes.swap_remove(key);
-        if let Some((cause, line)) = fault {
-            return Err(cause.at(line));
-        }
-        let in_edge = |cause: Cause, edge: usize| {
-            let [a, b] = self.pairs[edge].map(|end| shown(self.ids.get(end.index())));
-            cause.within(format!("the edge from {a} to {b}"))
+        // GEXF has weights that change with time, and Gephi leaves out those that are 1.
+        let is_gexf = self.format == Format::Gexf;
+        let is_one = is_gexf
+            && plain_name(names[key]) == "weight"
+            && summary.weighting == Weighting::Distances;
+        let edge_name = |edge: usize| {
+            let [a, b] = pairs[edge].map(|end| shown(self.ids.get(end.index())));
+            format!("the edge from {a} to {b}")
         };
-        let mut weights = vec![f64::NAN; edges];
-        for (edge, number) in numbers {
-            if !weights[edge].is_nan() && weights[edge] != number {
-                return Err(in_edge(
-                    malformed!("it has several weights; keep one, or pass --unweighted"),
-                    edge,
-                )
-                .into());
-            }
-            weights[edge] = number;
+        let numbers = all.swap_remove(key).or_default(is_one.then_some(1.0));
+        let (are_loops, repeats) =
+            (pairs.iter().map(|[a, b]| a == b), is_gexf.then_some(options.repeats));
+        let weights = numbers.weights(are_loops, repeats, &mut summary, edge_name)?;
+        if let Some(kept) =
+            self.kept.as_mut().filter(|_| summary.weighting == Weighting::Similarities)
+        {
+            kept.tables[Owner::Edge as usize].settle(names[key], &weights);
         }
-        for (edge, (weight, [a, b])) in weights.iter_mut().zip(&self.pairs).enumerate() {
-            let found = match if weight.is_nan() { default } else { Some(*weight) } {
-                Some(number) => weighting.weight(number, a == b),
-                None => {
-                    summary.default_weights += 1;
-                    weighting.default_weight()
-                }
-            };
-            *weight = found.map_err(|cause| in_edge(cause, edge))?;
-        }
-        Ok((Some(weights), summary))
+        self.edges.weights = Some(weights);
+        Ok(summary)
     }
+}
+
+impl Attributes {
+    #[inline]
+    fn set(&mut self, key: Key, item: Option<usize>, text: &str) -> Result<(), Cause> {
+        let Some(texts) = &mut self.texts[key.index] else { return Ok(()) };
+        let mut text = text;
+        if key.kind != Type::Text {
+            let value = (key.index, key.kind.parse(text).1);
+            text = self.spellings.entry(value).or_insert_with(|| text.into());
+        }
+        texts.set(item, text)
+    }
+
+    /// The name and the values of the attribute that a user means, by its name or its id.
+    fn find(&self, wanted: &str, what: &'static str) -> Result<(&str, &NodeTexts), Cause> {
+        let by_id = self.ids.find(wanted.as_bytes()).map(|at| self.keys[at].index);
+        let by_name = find_name(&Vec::from_iter(self.names.iter()), wanted, what);
+        let index = by_name.or_else(|cause| by_id.ok_or(cause))?;
+        Ok((self.names.get(index), self.texts[index].as_ref().ok_or(Cause::BadName)?))
+    }
+
+    /// The attribute that says which values of `label` are predictions, if we wrote that one.
+    ///
+    /// A prediction is written after the user's own attributes, as `label`, again as `class`, and
+    /// then its `basis`; a name that is taken gets a prefix. Other programs may change the order.
+    fn bases_of(&self, label: &str) -> Option<&NodeTexts> {
+        let is_basis = |name: &&str| stem(name) == "basis";
+        let is_newer = |name: &&str| stem(name) == stem(label) && name.len() > label.len();
+        let mut later = self.names.iter().skip_while(|&name| name != label);
+        let next = later.find(|name| is_basis(name) || is_newer(name));
+        let basis = next.or_else(|| self.names.iter().filter(is_basis).last()).filter(is_basis)?;
+        let bases = self.texts[self.names.find(basis.as_bytes())?].as_ref();
+        bases.filter(|_| ["label", "class"].contains(&stem(label)))
+    }
+}
+
+/// The name of one of our attributes, without the prefixes that kept it from clashing.
+fn stem(name: &str) -> &str {
+    name.trim_start_matches(PREFIX)
 }
 
 #[inline]
 fn checked_key(name: &str) -> Result<&[u8], Cause> {
-    checked(name.as_bytes()).map_err(|_| malformed!("an attribute's name is empty, or too long"))
+    checked(name.as_bytes())
+        .map_err(|_| malformed!("an attribute's name or id is empty, or too long"))
 }

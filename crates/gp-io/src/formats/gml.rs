@@ -2,13 +2,14 @@
 
 use memchr::{memchr, memchr2};
 
-use super::document::{Document, Key};
-use super::{MAX_DEPTH, entities};
-use crate::Cause;
+use super::attribute::{Owner, Type};
+use super::document::{Document, Key, MAX_DEPTH};
+use super::entities;
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
 use crate::stream::{Stream, utf8};
 use crate::text::{shown, shown_bytes};
+use crate::{Cause, Format};
 
 /// A token, with its length if it has a text. It lies just behind the stream's place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,14 +21,6 @@ enum Token {
     End,
 }
 
-/// The list that is open inside the graph's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Item {
-    Node,
-    Edge,
-    Other,
-}
-
 struct Parser<'a> {
     stream: Stream,
     request: Request<'a>,
@@ -35,24 +28,34 @@ struct Parser<'a> {
     depth: usize,
     graphs: usize,
     is_in_graph: bool,
-    item: Item,
+    /// Whether the list that is open inside the graph's is a node or an edge.
+    item: Option<Owner>,
+    /// Whether the last list inside that one is its `graphics`.
+    is_in_graphics: bool,
     /// The id of the open node, or the ends of the open edge.
     ids: [String; 2],
     /// The open node's values, which may come before its id.
     values: Vec<(Key, String)>,
+    /// The same for the graphics of a node or an edge.
+    graphics: Vec<[String; 2]>,
 }
 
 pub(crate) fn read(stream: Stream, request: Request) -> Result<Answer, Fault> {
+    let document = Document::new(request, Format::Gml);
+    let (depth, graphs, is_in_graph, item, is_in_graphics, ids, values, graphics) =
+        Default::default();
     let mut parser = Parser {
         stream,
         request,
-        document: Document::new(request),
-        depth: 0,
-        graphs: 0,
-        is_in_graph: false,
-        item: Item::Other,
-        ids: Default::default(),
-        values: Vec::new(),
+        document,
+        depth,
+        graphs,
+        is_in_graph,
+        item,
+        is_in_graphics,
+        ids,
+        values,
+        graphics,
     };
     parser.parse().map_err(|cause| cause.at(parser.stream.line()))?;
     if let Some(id) = parser.document.undeclared() {
@@ -82,9 +85,8 @@ impl Parser<'_> {
             }
             match self.token()? {
                 Token::Open => self.open(&key)?,
-                Token::Word(_) | Token::Quoted(_)
-                    if self.depth != 2 || self.item == Item::Other => {}
-                value @ (Token::Word(_) | Token::Quoted(_)) => self.value(&key, value)?,
+                Token::Word(len) => self.value(&key, len, Type::Integer)?,
+                Token::Quoted(len) => self.value(&key, len, Type::Text)?,
                 _ => return Err(malformed!("the key {} has no value", shown_bytes(&key))),
             }
         }
@@ -98,8 +100,9 @@ impl Parser<'_> {
             }
             (1, b"graph") => (self.graphs, self.is_in_graph) = (1, true),
             (1, _) => self.is_in_graph = false,
-            (2, b"node") if self.is_in_graph => self.item = Item::Node,
-            (2, b"edge") if self.is_in_graph => self.item = Item::Edge,
+            (2, b"node") if self.is_in_graph => self.item = Some(Owner::Node),
+            (2, b"edge") if self.is_in_graph => self.item = Some(Owner::Edge),
+            (3, _) => self.is_in_graphics = key == b"graphics" && self.document.kept.is_some(),
             (..=MAX_DEPTH, _) => {}
             _ => return Err(malformed!("lists are nested deeper than the limit of {MAX_DEPTH}")),
         }
@@ -108,51 +111,48 @@ impl Parser<'_> {
 
     fn close(&mut self) -> Result<(), Cause> {
         self.depth -= 1;
-        if self.depth != 1 {
-            return Ok(());
+        let Some(owner) = self.item.take_if(|_| self.depth == 1) else { return Ok(()) };
+        let item = match (owner, self.ids.each_ref().map(String::as_str)) {
+            (Owner::Node, ["", _]) => return Err(malformed!("the node has no id")),
+            (Owner::Node, [id, _]) => self.document.declare(id)?,
+            (_, [source, target]) => self.document.add_edge(source, target, None)?,
+        };
+        for (key, text) in self.values.drain(..) {
+            self.document.set(key, Some(item), &text, &|| self.stream.line())?;
         }
-        match (
-            std::mem::replace(&mut self.item, Item::Other),
-            self.ids.each_ref().map(String::as_str),
-        ) {
-            (Item::Node, ["", _]) => return Err(malformed!("the node has no id")),
-            (Item::Edge, ["", _] | [_, ""]) => {
-                return Err(malformed!("the edge lacks its source or its target"));
-            }
-            (Item::Node, [id, _]) => {
-                let node = Some(self.document.declare(id)?);
-                self.values
-                    .drain(..)
-                    .try_for_each(|(key, text)| self.document.set_node(key, node, &text))?;
-            }
-            (Item::Edge, [source, target]) => _ = self.document.add_edge(source, target)?,
-            (Item::Other, _) => {}
+        for [name, text] in self.graphics.drain(..) {
+            self.document.kept.iter_mut().for_each(|kept| kept.built_in(owner, item, &name, &text));
         }
         self.ids.iter_mut().for_each(String::clear);
         Ok(())
     }
 
-    fn value(&mut self, key: &[u8], token: Token) -> Result<(), Cause> {
-        let text = match token {
-            Token::Quoted(len) => entities::unescape(utf8(&self.stream.behind(len)[1..len - 1])?),
-            Token::Word(len) => utf8(self.stream.behind(len))?.into(),
-            _ => "".into(),
+    /// The last `len` bytes are the value of `key`: a quoted text, or else a number of any `kind`.
+    fn value(&mut self, key: &[u8], len: usize, kind: Type) -> Result<(), Cause> {
+        let (value, document) = (self.stream.behind(len), &mut self.document);
+        let owner = match (self.depth, self.item) {
+            (1, _) if self.is_in_graph && key == b"directed" => {
+                document.edges.default_direction = Some(value == b"1");
+                return Ok(());
+            }
+            (2, Some(owner)) => owner,
+            (3, Some(owner)) if self.is_in_graphics => owner,
+            _ => return Ok(()),
         };
-        match (self.item, key) {
-            (Item::Node, b"id") | (Item::Edge, b"source") => self.ids[0].replace_range(.., &text),
-            (Item::Edge, b"target") => self.ids[1].replace_range(.., &text),
-            (Item::Edge, _) => {
-                let (key, edge) = (self.document.edge_key(utf8(key)?)?, self.document.next_edge());
-                self.document.set_edge(key, Some(edge), &text, &|| self.stream.line());
+        let text = match kind {
+            Type::Text => entities::unescape(utf8(&value[1..len - 1])?),
+            _ => utf8(value)?.into(),
+        };
+        match (owner, key) {
+            _ if self.depth == 3 => self.graphics.push([utf8(key)?.into(), text.into()]),
+            (Owner::Node, b"id") | (Owner::Edge, b"source") => self.ids[0].replace_range(.., &text),
+            (Owner::Edge, b"target") => self.ids[1].replace_range(.., &text),
+            (Owner::Edge, _) => {
+                let (key, edge) =
+                    (document.key(owner, utf8(key)?, kind)?, document.edges.pairs.len());
+                document.set(key, Some(edge), &text, &|| self.stream.line())?;
             }
-            _ => {
-                let key = self.document.node_key(utf8(key)?, "")?;
-                let is_missing =
-                    matches!(token, Token::Word(_)) && text.eq_ignore_ascii_case("nan");
-                if self.document.keeps(key) && !is_missing {
-                    self.values.push((key, text.into_owned()));
-                }
-            }
+            _ => self.values.push((document.key(owner, utf8(key)?, kind)?, text.into())),
         }
         Ok(())
     }

@@ -1,134 +1,131 @@
 //! GraphML. Nested graphs are flattened, and ports stand for their nodes.
 
-use gp_graph::NodeId;
 use quick_xml::events::BytesStart;
 
+use super::attribute::{Owner, Type};
 use super::document::{Document, Key};
-use super::xml::{Dialect, attributes, check_ends, walk};
-use crate::Cause;
+use super::xml::{Dialect, Line, attributes, is_directed, keep_built_in, walk};
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
-use crate::names::{Texts, checked};
 use crate::stream::Stream;
 use crate::text::shown;
-
-/// What a `<key>` declares.
-#[derive(Clone, Copy)]
-struct Declared {
-    node: Option<Key>,
-    edge: Option<Key>,
-    is_float: bool,
-}
+use crate::{Cause, Format};
 
 #[derive(Clone, Copy, Default)]
 enum Scope {
     #[default]
     Outside,
     Root,
-    Graph,
-    Key(Declared),
-    Default(Declared),
-    Node(NodeId),
-    Edge(usize),
-    NodeData(NodeId, Declared),
-    EdgeData(usize, Declared),
+    /// With whether its edges are directed, and whether it is the outermost.
+    Graph(Option<bool>, bool),
+    /// With the attribute that it declares for each [`Owner`].
+    Key([Option<Key>; 3]),
+    Default([Option<Key>; 3]),
+    Item(Owner, usize),
+    Data(Key, usize),
+    /// Inside yEd's drawing of a node or an edge.
+    Drawing(Owner, usize),
+    Caption(Owner, usize),
     Other,
 }
 
 struct GraphMl<'a> {
     document: Document<'a>,
-    key_ids: Texts,
-    keys: Vec<Declared>,
     has_graph: bool,
+    /// The ids of yEd's keys for drawings.
+    drawings: Vec<String>,
 }
 
 pub(crate) fn read(stream: Stream, request: Request) -> Result<Answer, Fault> {
-    let document = Document::new(request);
-    let mut reader =
-        GraphMl { document, key_ids: Texts::default(), keys: Vec::new(), has_graph: false };
+    let document = Document::new(request, Format::GraphMl);
+    let mut reader = GraphMl { document, has_graph: false, drawings: Vec::new() };
     walk(stream, request.run, &mut reader)?;
-    // igraph and Cytoscape number their nodes, and keep the names in an attribute.
-    let name_attributes: &[&str] = if reader.document.has_made_up_ids() { &["name"] } else { &[] };
-    reader.document.finish(name_attributes)
+    // igraph, Cytoscape and yEd number their nodes, and keep the names elsewhere.
+    let GraphMl { document, drawings, .. } = reader;
+    let is_numbered = |(at, id): (usize, &str)| id.strip_prefix('n') == Some(&at.to_string());
+    let is_named =
+        document.has_node_attribute("SUID") || document.ids.iter().enumerate().all(is_numbered);
+    let is_drawn = !drawings.is_empty()
+        && document.ids.iter().all(|id| {
+            id.split("::")
+                .all(|part| part.strip_prefix('n').is_some_and(|it| it.parse::<u32>().is_ok()))
+        });
+    let naming = [is_named.then_some("name"), is_drawn.then_some("label")];
+    document.finish(&Vec::from_iter(naming.into_iter().flatten()))
 }
 
 impl GraphMl<'_> {
-    fn declare(
-        &mut self,
-        id: &str,
-        name: &str,
-        owner: &str,
-        kind: &str,
-    ) -> Result<Declared, Cause> {
-        let name = if name.is_empty() { id } else { name };
-        let is_for = |what| [what, "all", ""].contains(&owner);
-        let declared = Declared {
-            node: is_for("node").then(|| self.document.node_key(name, id)).transpose()?,
-            edge: is_for("edge").then(|| self.document.edge_key(name)).transpose()?,
-            is_float: matches!(kind, "float" | "double"),
-        };
-        let at = self
-            .key_ids
-            .intern(checked(id.as_bytes()).map_err(|_| malformed!("the key has no id"))?);
-        match self.keys.get_mut(at) {
-            // Some programs use one id for a key of nodes and a key of edges.
-            Some(known) => {
-                (known.node, known.edge) =
-                    (known.node.or(declared.node), known.edge.or(declared.edge))
-            }
-            None => self.keys.push(declared),
+    fn declare(&mut self, tag: &BytesStart) -> Result<Scope, Cause> {
+        let [id, name, domain, kind, drawing] =
+            attributes(tag, ["id", "attr.name", "for", "attr.type", "yfiles.type"])?;
+        if !drawing.is_empty() {
+            self.drawings.push(id.into());
+            return Ok(Scope::Other);
         }
-        Ok(declared)
+        let mut keys = [None; 3];
+        for owner in Owner::ALL.into_iter().filter(|it| [it.name(), "all", ""].contains(&&*domain))
+        {
+            keys[owner as usize] =
+                Some(self.document.key_of(owner, &id, &name, Type::called(&kind))?);
+        }
+        Ok(Scope::Key(keys))
     }
 
-    /// The key of a `<data>`. Gephi has left some undeclared.
-    fn key(&mut self, tag: &BytesStart) -> Result<Declared, Cause> {
+    #[inline]
+    fn data(&mut self, owner: Owner, item: usize, tag: &BytesStart) -> Result<Scope, Cause> {
         let [id] = attributes(tag, ["key"])?;
-        match self.key_ids.find(id.as_bytes()) {
-            Some(at) => Ok(self.keys[at]),
-            None => self.declare(&id, "", "", ""),
-        }
+        Ok(match self.drawings.iter().any(|drawing| *drawing == id) {
+            true => Scope::Drawing(owner, item),
+            // Gephi has left some keys undeclared.
+            false => Scope::Data(self.document.key_of(owner, &id, "", Type::Text)?, item),
+        })
     }
 }
 
 impl Dialect for GraphMl<'_> {
     type Scope = Scope;
 
-    fn enter(
-        &mut self,
-        parent: Scope,
-        tag: &BytesStart,
-        _: &dyn Fn() -> u64,
-    ) -> Result<Scope, Cause> {
+    fn enter(&mut self, parent: Scope, tag: &BytesStart, _: Line) -> Result<Scope, Cause> {
         Ok(match (parent, tag.local_name().into_inner()) {
-            (Scope::Graph, "edge") => {
-                let [source, target] = attributes(tag, ["source", "target"])?;
-                check_ends(&source, &target)?;
-                Scope::Edge(self.document.add_edge(&source, &target)?)
+            (Scope::Graph(default, _), "edge") => {
+                let [source, target, directed] = attributes(tag, ["source", "target", "directed"])?;
+                let edge =
+                    self.document.add_edge(&source, &target, is_directed(&directed).or(default))?;
+                keep_built_in(&mut self.document.kept, Owner::Edge, edge, tag, ["id"])?;
+                Scope::Item(Owner::Edge, edge)
             }
-            (Scope::Edge(edge), "data") => Scope::EdgeData(edge, self.key(tag)?),
-            (Scope::Graph, "node") => {
-                Scope::Node(self.document.declare(&attributes(tag, ["id"])?[0])?)
+            (Scope::Item(owner, item), "data") => self.data(owner, item, tag)?,
+            (Scope::Graph(_, true), "data") if self.document.kept.is_some() => {
+                self.data(Owner::Graph, 0, tag)?
             }
-            (Scope::Node(node), "data") => Scope::NodeData(node, self.key(tag)?),
+            (Scope::Graph(..), "node") => {
+                Scope::Item(Owner::Node, self.document.declare(&attributes(tag, ["id"])?[0])?)
+            }
+            (Scope::Drawing(owner, item), "NodeLabel" | "EdgeLabel") => Scope::Caption(owner, item),
+            (Scope::Drawing(owner, item), "Geometry" | "Fill") => {
+                keep_built_in(&mut self.document.kept, owner, item, tag, ["x", "y", "color"])?;
+                Scope::Other
+            }
+            (Scope::Drawing(..), _) => parent,
             (Scope::Outside, "graphml") => Scope::Root,
             (Scope::Outside, root) => {
                 return Err(malformed!("the root is {}, not graphml", shown(root)));
             }
-            (Scope::Root, "key") => {
-                let [id, name, owner, kind] =
-                    attributes(tag, ["id", "attr.name", "for", "attr.type"])?;
-                Scope::Key(self.declare(&id, &name, &owner, &kind)?)
-            }
-            (Scope::Key(declared), "default") => Scope::Default(declared),
+            (Scope::Root, "key") => self.declare(tag)?,
+            (Scope::Key(keys), "default") => Scope::Default(keys),
             (Scope::Root, "graph") if std::mem::replace(&mut self.has_graph, true) => {
                 return Err(malformed!("a second graph starts; save one a file"));
             }
-            (Scope::Root | Scope::Node(_) | Scope::Edge(_), "graph") => Scope::Graph,
-            (Scope::Graph, "hyperedge") => {
+            (Scope::Root | Scope::Item(..), "graph") => {
+                let default = is_directed(&attributes(tag, ["edgedefault"])?[0]);
+                let outermost = &mut self.document.edges.default_direction;
+                *outermost = outermost.or(default);
+                Scope::Graph(default, matches!(parent, Scope::Root))
+            }
+            (Scope::Graph(..), "hyperedge") => {
                 return Err(malformed!("a hyperedge cannot be read; list its pairs as edges"));
             }
-            (Scope::Graph | Scope::Node(_), "locator") => {
+            (Scope::Graph(..) | Scope::Item(..), "locator") => {
                 return Err(malformed!(
                     "part of the graph is in another file, which is never loaded; merge the files"
                 ));
@@ -138,23 +135,18 @@ impl Dialect for GraphMl<'_> {
     }
 
     fn wants_text(scope: Scope) -> bool {
-        matches!(scope, Scope::Default(_) | Scope::NodeData(..) | Scope::EdgeData(..))
+        matches!(scope, Scope::Default(_) | Scope::Data(..) | Scope::Caption(..))
     }
 
-    fn text(&mut self, scope: Scope, text: &str, line: &dyn Fn() -> u64) -> Result<(), Cause> {
-        let (node, edge, declared) = match scope {
-            Scope::NodeData(node, declared) => (Some(Some(node)), None, declared),
-            Scope::EdgeData(edge, declared) => (None, Some(Some(edge)), declared),
-            Scope::Default(declared) => (Some(None), Some(None), declared),
-            _ => return Ok(()),
-        };
-        if let Some((edge, key)) = edge.zip(declared.edge) {
-            self.document.set_edge(key, edge, text, line);
-        }
-        match node.zip(declared.node) {
-            Some(_) if declared.is_float && text.eq_ignore_ascii_case("nan") => Ok(()),
-            Some((node, key)) => self.document.set_node(key, node, text),
-            None => Ok(()),
+    fn text(&mut self, scope: Scope, text: &str, line: Line) -> Result<(), Cause> {
+        match scope {
+            Scope::Data(key, item) => self.document.set(key, Some(item), text, line),
+            Scope::Default(keys) => keys
+                .into_iter()
+                .flatten()
+                .try_for_each(|key| self.document.set(key, None, text, line)),
+            Scope::Caption(owner, item) => self.document.set_caption(owner, item, text),
+            _ => Ok(()),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Matrix Market: a banner, comments, the size, and then one entry a line.
 
-use gp_graph::GraphBuilder;
+use gp_graph::{GraphBuilder, NodeId};
+use rayon::prelude::*;
 
 use super::entities;
-use super::matrix::{Shape, in_entry, miscounted, read_entries};
+use super::matrix::{Shape, added_up, in_entry, miscounted, read_entries};
 use super::words::Words;
 use crate::error::{Fault, malformed};
-use crate::format::is_market_banner;
 use crate::graph::Request;
+use crate::signs::is_market_banner;
 use crate::stream::{Stream, is_comment, utf8};
 use crate::text::shown;
 use crate::{Cause, GraphOptions, NamedGraph, Names, Weighting};
@@ -45,27 +46,53 @@ pub(crate) fn read(mut stream: Stream, request: Request) -> Result<NamedGraph, F
 
     let shortcut =
         |text: &_, ends: &mut _, weights: &mut _| shape.leading_entries(text, ends, weights);
+    // Entries that ascend by row, or by column, cannot repeat a place. Those of a pattern are flags,
+    // which do not add up.
+    let (mut last, mut ascend) = ([0; 2], [true; 2]);
+    let watch = |pairs: &[[NodeId; 2]]| {
+        for &pair in pairs.iter().take_while(|_| shape.weighting.uses_numbers()) {
+            let [row, column] = banner.place(pair).map(|at| at as u64);
+            let ranks = [row << 32 | column, column << 32 | row].map(|rank| rank + 1);
+            (ascend, last) = ([0, 1].map(|by| ascend[by] & (ranks[by] > last[by])), ranks);
+        }
+    };
     let (edges, entries) = match banner.is_dense {
         true => read_dense(stream, shape, banner, request)?,
-        false => read_entries(stream, request, shortcut, |words| {
-            if words.peek().is_none_or(|byte| byte == b'%') {
-                return Ok(None);
-            }
-            let entry = Shape::read_entry(words)?;
-            let weight = match banner.has_values.then(|| words.number()) {
-                None => 1.0,
-                Some(([], _)) => return Err(in_entry(malformed!("the value is missing"), entry)),
-                Some((_, 0.0)) if options.unweighted => 0.0,
-                Some(number) => shape.weight(entry, number)?,
-            };
-            words.end()?;
-            Ok(Some((shape.pair(entry)?, weight)))
-        })?,
+        false => read_entries(
+            stream,
+            request,
+            shortcut,
+            |words| {
+                if words.peek().is_none_or(|byte| byte == b'%') {
+                    return Ok(None);
+                }
+                let entry = Shape::read_entry(words)?;
+                let weight = match banner.has_values.then(|| words.number()) {
+                    None => 1.0,
+                    Some(([], _)) => {
+                        return Err(in_entry(malformed!("the value is missing"), entry));
+                    }
+                    Some((_, 0.0)) if options.unweighted => 0.0,
+                    Some(number) => shape.weight(entry, number)?,
+                };
+                words.end()?;
+                Ok(Some((shape.pair(entry)?, weight)))
+            },
+            watch,
+        )?,
     };
     if entries as u64 != declared {
         return Err(miscounted("entries", declared, entries).into());
     }
-    let named = shape.finish(edges, entries, options)?;
+    let sums = if ascend.contains(&true) { None } else { sums(&edges, banner, shape)? };
+    let mut named = shape.finish(edges, entries, options)?;
+    if let Some(sums) = sums {
+        named = NamedGraph { summary: named.summary, ..shape.finish(sums, entries, options)? };
+    }
+    named
+        .links
+        .iter_mut()
+        .for_each(|links| links.is_directed = banner.is_symmetric.then_some(false));
     match names.filter(|_| !shape.is_two_sided) {
         None => Ok(named),
         Some(names) if names.len() == shape.rows => Ok(NamedGraph { names, ..named }),
@@ -75,7 +102,32 @@ pub(crate) fn read(mut stream: Stream, request: Request) -> Result<NamedGraph, F
     }
 }
 
+/// The `edges` with those at one place added up, unless all are at different places.
+fn sums(edges: &GraphBuilder, banner: Banner, shape: Shape) -> Result<Option<GraphBuilder>, Cause> {
+    let links = edges.links();
+    let places = || links.pairs.iter().map(|&pair| banner.place(pair));
+    let mut ranks =
+        Vec::from_iter(places().map(|[row, column]| (row as u64) << 32 | column as u64));
+    ranks.par_sort_unstable();
+    if ranks.is_sorted_by(|a, b| a < b) {
+        return Ok(None);
+    }
+    let entries = places().enumerate().map(|(at, [row, column])| {
+        let weight = links.weights.as_ref().map_or(1.0, |weights| weights[at]);
+        let number = if shape.weighting == Weighting::Distances { 1.0 / weight } else { weight };
+        ([row + 1, column + 1 - (shape.nodes() - shape.columns)], number)
+    });
+    added_up(entries.collect(), false, &shape).map(Some)
+}
+
 impl Banner {
+    /// Where an entry is stored. In a symmetric matrix it stands for its mirror image too.
+    #[inline]
+    fn place(self, pair: [NodeId; 2]) -> [usize; 2] {
+        let [a, b] = pair.map(NodeId::index);
+        if self.is_symmetric { [a.max(b), a.min(b)] } else { [a, b] }
+    }
+
     fn parse(line: &str) -> Result<Option<Self>, Cause> {
         if !is_market_banner(line) {
             return Ok(None);

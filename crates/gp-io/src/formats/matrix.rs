@@ -139,7 +139,8 @@ impl Shape {
                 self.nodes()
             ));
         }
-        self.name(edges.build(self.nodes(), options.repeats)?)
+        let links = options.keep_links.then(|| edges.links());
+        Ok(NamedGraph { links, ..self.name(edges.build(self.nodes(), options.repeats)?)? })
     }
 
     pub fn name(&self, (graph, dropped): (Graph, Dropped)) -> Result<NamedGraph, Cause> {
@@ -178,13 +179,14 @@ pub(super) fn in_entry(cause: Cause, [row, column]: [u64; 2]) -> Cause {
 }
 
 /// Reads the rest of a text on all threads. `parse` finds the edge on a line, if there is one.
-/// `shortcut` may read the start of a block instead, and say how many bytes that was. Returns the
-/// edges and their number.
+/// `shortcut` may read the start of a block instead, and say how many bytes that was. `watch` sees
+/// the pairs in their order. Returns the edges and their number.
 pub(super) fn read_entries(
     stream: Stream,
     request: Request,
     shortcut: impl Fn(&[u8], &mut Vec<NodeId>, &mut Vec<f64>) -> usize + Sync,
     parse: impl Fn(&mut Words) -> Result<Option<([NodeId; 2], f64)>, Cause> + Sync,
+    mut watch: impl FnMut(&[[NodeId; 2]]) + Send,
 ) -> Result<(GraphBuilder, usize), Fault> {
     let (mut edges, mut count) = (GraphBuilder::default(), 0);
     Blocks::new(stream, None, MAX_ROW_BYTES).process(
@@ -205,6 +207,7 @@ pub(super) fn read_entries(
         |_, _, ()| Ok(()),
         |(ends, weights)| {
             count += weights.len();
+            watch(ends.as_chunks().0);
             Ok(edges.add_all(ends.as_chunks().0, Some(weights))?)
         },
     )?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gp_graph::{Graph, NodeId, Repeats, memory};
+use gp_graph::{Graph, Links, NodeId, Repeats, memory};
 
 use super::matrix::{Shape, miscounted};
 use super::words::{Words, each_line};
@@ -176,7 +176,13 @@ pub(crate) fn read(mut stream: Stream, request: Request) -> Result<NamedGraph, F
         return Err(not_metis(miscounted("edges", header.edges, entries / 2)).into());
     }
     dropped.repeats = dropped.repeats.saturating_sub(graph.edge_count());
-    Ok(shape.name((graph, dropped))?)
+    let links = options.keep_links.then(|| Links {
+        pairs: graph.edges().map(|edge| [edge.source, edge.target]).collect(),
+        weights: graph.is_weighted().then(|| graph.edges().map(|edge| edge.weight).collect()),
+        is_directed: Some(false),
+        kinds: None,
+    });
+    Ok(NamedGraph { links, ..shape.name((graph, dropped))? })
 }
 
 fn not_metis(cause: Cause) -> Cause {

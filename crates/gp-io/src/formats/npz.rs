@@ -4,8 +4,8 @@ use std::io::Read;
 
 use gp_graph::{Graph, NodeId};
 
-use super::NodeTexts;
 use super::matrix::{Shape, added_up};
+use super::node_texts::NodeTexts;
 use crate::arrays::{Archive, Array};
 use crate::error::malformed;
 use crate::graph::{Answer, Request};

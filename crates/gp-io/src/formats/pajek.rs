@@ -1,10 +1,14 @@
 //! Pajek: sections that each start with a line like `*Vertices 5` or `*Edges`.
 
-use gp_graph::GraphBuilder;
+use std::collections::HashMap;
 
+use super::attribute::Owner;
+use super::entities;
+use super::kept::KeptAttributes;
+use super::listed::Listed;
 use super::matrix::{MAX_UNMENTIONED, Shape, miscounted};
+use super::node_texts::NodeTexts;
 use super::words::Words;
-use super::{NodeTexts, entities};
 use crate::columns::{find_name, plain_name};
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
@@ -12,7 +16,7 @@ use crate::stream::{Stream, utf8};
 use crate::text::{shown, shown_bytes};
 use crate::{Cause, Names, Weighting};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Section {
     Vertices,
     Pairs,
@@ -21,16 +25,23 @@ enum Section {
     Matrix(u64),
     /// The partition or the vector that holds the labels.
     Labels(usize),
+    #[default]
     Skipped,
 }
 
-struct Parser<'a> {
-    request: Request<'a>,
+#[derive(Default)]
+struct Network {
     section: Section,
     shape: Option<Shape>,
     /// How many nodes are on the first side of a two-mode network.
     first_mode: Option<u64>,
-    edges: GraphBuilder,
+    edges: Listed,
+    /// Whether the section lists arcs, and the number of its relation.
+    is_directed: bool,
+    relation: String,
+    /// The names of the relations that have one, and the relation of each edge.
+    relation_names: HashMap<String, String>,
+    relations: Option<NodeTexts>,
     /// The number of edges and described vertices.
     entries: usize,
     has_weights: bool,
@@ -38,46 +49,45 @@ struct Parser<'a> {
     labels: NodeTexts,
     /// The names of the partitions and the vectors.
     attributes: Vec<String>,
+    kept: Option<KeptAttributes>,
 }
 
 pub(crate) fn read(mut stream: Stream, request: Request) -> Result<Answer, Fault> {
-    let mut parser = Parser {
-        request,
-        section: Section::Skipped,
-        shape: None,
-        first_mode: None,
-        edges: GraphBuilder::default(),
-        entries: 0,
-        has_weights: false,
-        captions: NodeTexts::default(),
-        labels: NodeTexts::default(),
+    let mut network = Network {
         attributes: vec!["label".into()],
+        relations: request.options.keep_links.then(NodeTexts::default),
+        kept: request.options.keep_attributes.then(KeptAttributes::default),
+        ..Network::default()
     };
-    stream.each_line(request.run, |line| parser.line(line).map(|()| true))?;
-    parser.end_section()?;
-    Ok(parser.finish()?)
+    stream.each_line(request.run, |line| network.line(line, request).map(|()| true))?;
+    network.end_section()?;
+    Ok(network.finish(request)?)
 }
 
-impl Parser<'_> {
+impl Network {
     #[inline]
-    fn line(&mut self, line: &[u8]) -> Result<(), Cause> {
+    fn line(&mut self, line: &[u8], request: Request) -> Result<(), Cause> {
         let mut words = Words(line);
         let shape = match (line[0], self.shape) {
-            (b'*', _) => return self.start_section(words),
+            (b'*', _) => return self.start_section(words, request),
             (b'%' | b'#', _) | (_, None) => return Ok(()),
             (_, Some(shape)) => shape,
         };
         match self.section {
             Section::Pairs => self.pair(words, shape)?,
-            Section::Vertices => self.vertex(words, shape)?,
+            Section::Vertices => self.vertex(words, shape, request.label_attribute)?,
             Section::Lists => {
                 let node = words.integer("a node")?;
                 while words.peek().is_some() {
-                    self.add(
-                        shape,
-                        [node, words.integer("a neighbour")?],
-                        shape.weighting.default_weight()?,
-                    )?;
+                    // A minus before a neighbour gives the edge the weight -1.
+                    let is_negative = words.peek() == Some(b'-');
+                    words.0 = &words.0[usize::from(is_negative)..];
+                    let entry = [node, words.integer("a neighbour")?];
+                    let weight = match is_negative {
+                        true => shape.weight(entry, (b"-1", -1.0))?,
+                        false => shape.weighting.default_weight()?,
+                    };
+                    self.add(shape, entry, weight, None)?;
                 }
             }
             Section::Matrix(mut done) => {
@@ -91,7 +101,7 @@ impl Parser<'_> {
                     let (entry, number) =
                         ([1 + done / columns, 1 + before + done % columns], words.number());
                     if number.1 != 0.0 {
-                        self.add(shape, entry, shape.weight(entry, number)?)?;
+                        self.add(shape, entry, shape.weight(entry, number)?, None)?;
                     }
                     done += 1;
                 }
@@ -106,8 +116,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn start_section(&mut self, mut words: Words) -> Result<(), Cause> {
-        let Request { options, label_attribute, .. } = self.request;
+    fn start_section(&mut self, mut words: Words, request: Request) -> Result<(), Cause> {
+        let Request { options, label_attribute, .. } = request;
         let keyword = words.word().to_ascii_lowercase();
         if keyword == b"*vertices"
             && self.shape.is_some()
@@ -117,6 +127,15 @@ impl Parser<'_> {
             return Ok(());
         }
         self.end_section()?;
+        self.is_directed =
+            keyword.starts_with(b"*arcs") || keyword == b"*matrix" && self.first_mode.is_none();
+        self.relation.clear();
+        if words.peek() == Some(b':') {
+            self.relation = utf8(&words.word()[1..])?.into();
+            if let name @ [_, ..] = words.phrase() {
+                self.relation_names.insert(self.relation.clone(), utf8(name)?.into());
+            }
+        }
         self.section = match (&keyword[..], self.shape) {
             (b"*network", None) => Section::Skipped,
             (b"*vertices", None) => {
@@ -176,7 +195,12 @@ impl Parser<'_> {
     }
 
     /// `NUMBER [CAPTION] [X Y Z] [SHAPE] [KEY VALUE]…`
-    fn vertex(&mut self, mut words: Words, shape: Shape) -> Result<(), Cause> {
+    fn vertex(
+        &mut self,
+        mut words: Words,
+        shape: Shape,
+        label_attribute: Option<&str>,
+    ) -> Result<(), Cause> {
         let number = words.integer("a node")?;
         let node = shape.pair([number; 2])?[0].index();
         self.entries += 1;
@@ -185,8 +209,20 @@ impl Parser<'_> {
                 "more nodes before this one lack a line than the limit of {MAX_UNMENTIONED}"
             ));
         }
-        self.captions.set(node, &entities::unescape(utf8(words.phrase())?))?;
-        if let Some(wanted) = self.request.label_attribute {
+        let caption = entities::unescape(utf8(words.phrase())?);
+        self.captions.set(node, &caption)?;
+        if let Some(kept) = &mut self.kept {
+            kept.built_in(Owner::Node, node, "label", &caption);
+            let mut rest = words;
+            for (axis, (text, _)) in ["x", "y", "z"]
+                .map(|it| (it, rest.number()))
+                .into_iter()
+                .take_while(|it| !it.1.1.is_nan())
+            {
+                kept.built_in(Owner::Node, node, axis, utf8(text)?);
+            }
+        }
+        if let Some(wanted) = label_attribute {
             while words.peek().is_some() {
                 if words.phrase().eq_ignore_ascii_case(wanted.as_bytes()) {
                     return self.labels.set(node, utf8(words.phrase())?);
@@ -200,7 +236,8 @@ impl Parser<'_> {
     #[inline]
     fn pair(&mut self, mut words: Words, shape: Shape) -> Result<(), Cause> {
         let mut after = words;
-        if after.word().ends_with(b":") {
+        let relation = after.word().strip_suffix(b":");
+        if relation.is_some() {
             words = after;
         }
         let entry = Shape::read_entry(&mut words)?;
@@ -215,21 +252,45 @@ impl Parser<'_> {
             number => Some(shape.weight(entry, number)?),
         };
         self.has_weights |= weight.is_some();
-        self.add(shape, entry, weight.map_or_else(|| shape.weighting.default_weight(), Ok)?)
+        self.add(
+            shape,
+            entry,
+            weight.map_or_else(|| shape.weighting.default_weight(), Ok)?,
+            relation,
+        )
     }
 
     #[inline]
-    fn add(&mut self, shape: Shape, entry: [u64; 2], weight: f64) -> Result<(), Cause> {
-        let [a, b] = shape.pair(entry)?;
+    fn add(
+        &mut self,
+        shape: Shape,
+        entry: [u64; 2],
+        weight: f64,
+        relation: Option<&[u8]>,
+    ) -> Result<(), Cause> {
+        let edge = self.edges.push(shape.pair(entry)?, Some(self.is_directed));
+        self.edges.weights.get_or_insert_default().push(weight);
         self.entries += 1;
-        Ok(self.edges.add(a, b, weight)?)
+        let Some(relations) = &mut self.relations else { return Ok(()) };
+        let number = relation.map_or(Ok(&*self.relation), utf8)?;
+        relations.set(edge, self.relation_names.get(number).map_or(number, String::as_str))
     }
 
-    fn finish(mut self) -> Result<Answer, Cause> {
-        let Request { options, label_attribute, .. } = self.request;
+    fn finish(
+        mut self,
+        Request { options, label_attribute, .. }: Request,
+    ) -> Result<Answer, Cause> {
         let mut shape = self.shape.ok_or(malformed!("there is no line *Vertices"))?;
         shape.weighting = Weighting::of_plain(options, self.has_weights)?;
-        let mut named = shape.finish(self.edges, self.entries, options)?;
+        self.edges.weights.take_if(|_| !shape.weighting.uses_numbers());
+        let mut named = shape.finish(self.edges.builder()?, self.entries, options)?;
+        let kinds = self.relations.as_ref().filter(|relations| !relations.is_empty());
+        named.links =
+            options.keep_links.then(|| self.edges.links(kinds.map(|it| ("relation", it))));
+        named.kept = self.kept.map(|kept| KeptAttributes { edges: Some(self.edges), ..kept });
+        let has_captions =
+            options.caption.as_deref().is_some_and(|name| plain_name(name) == "label");
+        named.captions = has_captions.then(|| self.captions.to_column("label", 0..shape.rows));
         let mut are_captions_labels = false;
         if let Some(wanted) = label_attribute.filter(|_| self.labels.is_empty()) {
             let attributes: Vec<_> = self.attributes.iter().map(String::as_str).collect();

@@ -8,30 +8,35 @@ use gp_graph::Run;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{MAX_DEPTH, entities};
+use super::attribute::Owner;
+use super::document::MAX_DEPTH;
+use super::entities;
+use super::kept::KeptAttributes;
 use crate::Cause;
 use crate::error::{Fault, malformed};
 use crate::stream::{MAX_PIECE_BYTES, Stream};
 use crate::text::shown;
+
+/// Finds the current line, which takes time.
+pub(super) type Line<'a> = &'a dyn Fn() -> u64;
 
 /// The meaning of one format's elements.
 pub(super) trait Dialect {
     /// What an open element is. The default is outside all of them.
     type Scope: Copy + Default;
 
-    /// An element starts. `line` finds the current line, which takes time.
+    /// An element starts.
     fn enter(
         &mut self,
         parent: Self::Scope,
         tag: &BytesStart,
-        line: &dyn Fn() -> u64,
+        line: Line,
     ) -> Result<Self::Scope, Cause>;
 
     fn wants_text(scope: Self::Scope) -> bool;
 
     /// The text of an element that wants it, without the blanks around it.
-    fn text(&mut self, scope: Self::Scope, text: &str, line: &dyn Fn() -> u64)
-    -> Result<(), Cause>;
+    fn text(&mut self, scope: Self::Scope, text: &str, line: Line) -> Result<(), Cause>;
 }
 
 pub(super) fn walk(mut stream: Stream, run: &Run, dialect: &mut impl Dialect) -> Result<(), Fault> {
@@ -71,7 +76,12 @@ fn walk_events<D: Dialect>(reader: &mut Reader<Pieces>, dialect: &mut D) -> Resu
                 outer.push(scope);
                 scope = dialect.enter(scope, &tag, line)?;
             }
-            Event::Empty(tag) => _ = dialect.enter(scope, &tag, line)?,
+            Event::Empty(tag) => {
+                let empty = dialect.enter(scope, &tag, line)?;
+                if D::wants_text(empty) {
+                    dialect.text(empty, "", line)?;
+                }
+            }
             Event::End(_) => {
                 if wants_text {
                     dialect.text(scope, text.trim_ascii(), line)?;
@@ -119,13 +129,27 @@ pub(super) fn attributes<'a, const N: usize>(
     Ok(values)
 }
 
-/// The ends of an edge, which it must have.
+/// Keeps those of a tag's attributes as built-in properties of an item, if anything is `kept`.
 #[inline]
-pub(super) fn check_ends(source: &str, target: &str) -> Result<(), Cause> {
-    match source.is_empty() || target.is_empty() {
-        true => Err(malformed!("the edge lacks its source or its target")),
-        false => Ok(()),
+pub(super) fn keep_built_in<const N: usize>(
+    kept: &mut Option<KeptAttributes>,
+    owner: Owner,
+    item: usize,
+    tag: &BytesStart,
+    names: [&str; N],
+) -> Result<(), Cause> {
+    if let Some(kept) = kept {
+        for (name, text) in names.into_iter().zip(attributes(tag, names)?) {
+            kept.built_in(owner, item, name, &text);
+        }
     }
+    Ok(())
+}
+
+/// What a word for the direction of edges says, if anything.
+#[inline]
+pub(super) fn is_directed(word: &str) -> Option<bool> {
+    (!word.is_empty()).then(|| matches!(word, "directed" | "true" | "1"))
 }
 
 /// A stream that refuses to let one `piece` of XML grow past the limit.

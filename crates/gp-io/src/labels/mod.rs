@@ -3,11 +3,11 @@
 pub(crate) mod columns;
 pub(crate) mod nodes;
 
-use gp_graph::{Basis, ClassId, Labels, NodeId};
+use gp_graph::{ClassId, Labels, NodeId};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Fault, malformed};
-use crate::formats::NodeTexts;
+use crate::formats::node_texts::{NodeTexts, is_predicted};
 use crate::names::{Texts, checked};
 use crate::table::{Marks, Row, Table};
 use crate::text::shown;
@@ -52,11 +52,6 @@ pub struct LabelSummary {
     pub label: Column,
     /// How many labels were left out because their `basis` says that they were predicted.
     pub predicted: usize,
-}
-
-/// Whether a cell under `basis` says that the label beside it was predicted.
-pub(crate) fn is_predicted(basis: &[u8]) -> bool {
-    [Basis::Graph, Basis::Prior].iter().any(|predicted| predicted.name().as_bytes() == basis)
 }
 
 impl NamedLabels {

@@ -30,7 +30,7 @@ pub enum WriteError {
         choices: &'static str,
     },
     /// A name or a label has a character that XML forbids.
-    #[error("GraphML cannot hold the control character in {}; write a table instead", shown(.0))]
+    #[error("GraphML and GEXF cannot hold the control character in {}; write a table instead", shown(.0))]
     NotXml(String),
     /// The run's listener asked to stop.
     #[error(transparent)]

@@ -1,106 +1,85 @@
-//! Writes GraphML.
+//! The elements of GraphML.
 
-use std::borrow::Cow;
+use super::markup::{Item, Markup, end_with_default, xml};
+use crate::WriteError;
+use crate::formats::attribute::Owner;
+use crate::formats::kept::{BUILT_IN, Table};
 
-use gp_graph::{Graph, NodeId, Run};
-
-use super::{owned_by, write_blocks};
-use crate::formats::entities;
-use crate::{Names, Output, WeightColumn, WriteError};
-
-/// Something that every node has.
-pub struct NodeAttribute<'a> {
-    /// Its name.
-    pub name: String,
-    /// Its value at each node.
-    pub values: NodeValues<'a>,
+pub(super) struct GraphMl<'a> {
+    tables: &'a [Table; 3],
+    /// The id of each field's key.
+    keys: [Vec<String>; 3],
 }
 
-/// The values of a [`NodeAttribute`].
-pub enum NodeValues<'a> {
-    /// Text.
-    Text(Box<dyn Fn(NodeId) -> &'a str + Sync + 'a>),
-    /// Finite numbers.
-    Number(Box<dyn Fn(NodeId) -> f64 + Sync + 'a>),
+impl<'a> GraphMl<'a> {
+    pub fn new(tables: &'a [Table; 3]) -> Self {
+        let keys = Owner::ALL.map(|owner| {
+            let fields = tables[owner as usize].fields.iter().enumerate();
+            Vec::from_iter(fields.map(|(at, field)| match (owner, &*field.name) {
+                (Owner::Edge, "weight") => "weight".into(),
+                _ => format!("{}{at}", ["d", "e", "g"][owner as usize]),
+            }))
+        });
+        Self { tables, keys }
+    }
+
+    fn data(&self, owner: Owner, item: &Item, text: &mut String) {
+        for (field, value) in &item.values {
+            text.extend([
+                "<data key=\"",
+                &self.keys[owner as usize][*field],
+                "\">",
+                value,
+                "</data>",
+            ]);
+        }
+    }
 }
 
-const START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-                     <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
+impl Markup for GraphMl<'_> {
+    const JOINTS: [&'static str; 2] = ["", "</graph>\n</graphml>\n"];
 
-/// Writes GraphML, whatever the output's extension. A node's id is its name.
-///
-/// # Errors
-/// When a text has a character that XML forbids, the system refuses, or the run is cancelled.
-///
-/// # Panics
-/// When `names` has fewer nodes than `graph`.
-pub fn write_graphml(
-    output: Output,
-    graph: &Graph,
-    names: &Names,
-    weights: WeightColumn,
-    attributes: &[NodeAttribute],
-    run: &Run,
-) -> Result<(), WriteError> {
-    let has_weights = weights.is_in(graph);
-    let mut start = START.to_owned();
-    let mut declare = |owner, name: &str, id: &str, kind| {
-        start += &format!(
-            "<key id=\"{id}\" for=\"{owner}\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n"
-        );
-    };
-    let keys: Vec<_> = (0..attributes.len()).map(|at| format!("d{at}")).collect();
-    for (NodeAttribute { name, values }, key) in attributes.iter().zip(&keys) {
-        let kind = if matches!(values, NodeValues::Text(_)) { "string" } else { "double" };
-        declare("node", &xml(name)?, key, kind);
-    }
-    if has_weights {
-        declare("edge", "weight", "weight", "double");
-    }
-    start += "<graph edgedefault=\"undirected\">\n";
-
-    output.write_with(|sink| {
-        sink.write(start.as_bytes())?;
-        write_blocks(sink, graph.node_count(), 1 + attributes.len(), run, |block| {
-            let (mut text, mut float) = (String::new(), zmij::Buffer::new());
-            for node in block.map(NodeId::new) {
-                text.extend(["<node id=\"", &xml(&names.name(node))?, "\">"]);
-                for (attribute, key) in attributes.iter().zip(&keys) {
-                    let value = match &attribute.values {
-                        NodeValues::Text(of) => xml(of(node))?,
-                        NodeValues::Number(of) => float.format(of(node)).into(),
-                    };
-                    text.extend(["<data key=\"", key, "\">", &value, "</data>"]);
-                }
-                text.push_str("</node>\n");
+    fn start(&self, direction: &str, graph: &Item) -> Result<String, WriteError> {
+        let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+                        <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"
+            .to_owned();
+        for (owner, table) in Owner::ALL.into_iter().zip(self.tables) {
+            for (field, key) in table.fields.iter().zip(&self.keys[owner as usize]) {
+                // Gephi takes attributes like `label`, `x` and `size` for what GEXF has built in.
+                let name = match field.name.strip_prefix(BUILT_IN) {
+                    Some("id") => continue,
+                    Some(name) if table.like(name).is_some() => format!("viz_{name}"),
+                    name => xml(name.unwrap_or(&field.name))?.into(),
+                };
+                let (owner, kind) = (owner.name(), field.kind.name());
+                text += &format!(
+                    "<key id=\"{key}\" for=\"{owner}\" attr.name=\"{name}\" attr.type=\"{kind}\""
+                );
+                text += &end_with_default("key", field.default.as_deref())?;
             }
-            Ok(text.into_bytes())
-        })?;
-        write_blocks(sink, graph.node_count(), 16, run, |block| {
-            let (mut text, mut float) = (String::new(), zmij::Buffer::new());
-            for edge in block.flat_map(|node| owned_by(graph, NodeId::new(node))) {
-                let [source, target] = [edge.source, edge.target].map(|end| names.name(end));
-                text.extend(["<edge source=\"", &xml(&source)?, "\" target=\"", &xml(&target)?]);
-                if has_weights {
-                    text.extend([
-                        "\"><data key=\"weight\">",
-                        float.format(edge.weight),
-                        "</data></edge>\n",
-                    ]);
-                } else {
-                    text.push_str("\"/>\n");
-                }
-            }
-            Ok(text.into_bytes())
-        })?;
-        sink.write(b"</graph>\n</graphml>\n")
-    })
-}
-
-fn xml(text: &str) -> Result<Cow<'_, str>, WriteError> {
-    let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    if text.contains(is_forbidden) {
-        return Err(WriteError::NotXml(text.to_owned()));
+        }
+        text += &format!("<graph edgedefault=\"{direction}\">");
+        self.data(Owner::Graph, graph, &mut text);
+        Ok(text + "\n")
     }
-    Ok(entities::escape(text))
+
+    fn node(&self, node: &Item, text: &mut String) {
+        text.extend(["<node id=\"", &node.id, "\">"]);
+        self.data(Owner::Node, node, text);
+        text.push_str("</node>\n");
+    }
+
+    fn edge(&self, edge: &Item, text: &mut String) {
+        text.extend(["<edge source=\"", &edge.ends[0], "\" target=\"", &edge.ends[1], "\""]);
+        if !edge.id.is_empty() {
+            text.extend([" id=\"", &edge.id, "\""]);
+        }
+        text.extend(edge.is_undirected.then_some(" directed=\"false\""));
+        if edge.values.is_empty() {
+            return text.push_str("/>\n");
+        }
+        text.push('>');
+        self.data(Owner::Edge, edge, text);
+        text.push_str("</edge>\n");
+    }
 }

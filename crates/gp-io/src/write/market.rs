@@ -2,7 +2,7 @@
 
 use gp_graph::{Graph, NodeId, Run};
 
-use super::{owned_by, write_blocks};
+use super::blocks::{owned_by, write_blocks};
 use crate::formats::entities;
 use crate::formats::market::{NAME_MARK, NAMES_FOLLOW};
 use crate::{Names, Output, WriteError};

@@ -1,29 +1,29 @@
 //! Writes tables, graphs and label files.
 
+mod attributed;
+mod blocks;
 mod cells;
 mod draft;
 mod error;
 pub(crate) mod free_names;
+mod gexf;
 mod graphml;
 mod market;
+mod markup;
 mod output;
 
-use std::ops::Range;
-
+pub use attributed::{write_attributed, write_graphml};
+pub use blocks::WeightColumn;
+pub(crate) use blocks::listed_at;
+use blocks::write_blocks;
 pub use cells::Cells;
 pub use error::WriteError;
 pub use free_names::free_name;
 use gp_graph::{Edge, Graph, Labels, NodeId, Run};
-pub use graphml::{NodeAttribute, NodeValues, write_graphml};
+pub use markup::{NodeAttribute, NodeValues};
 pub use output::Output;
-use output::Sink;
-use rayon::prelude::*;
 
 use crate::Names;
-
-/// About how many cells one thread formats at a time, if an item is a row.
-const BLOCK_CELLS: usize = 1 << 14;
-const BLOCKS_PER_THREAD: usize = 4;
 
 /// Writes a header, and then the rows that `fill` makes of each item in `0..items`, in order.
 ///
@@ -63,35 +63,11 @@ pub fn write_table(
     })
 }
 
-/// Writes what `format` makes of each block of `0..items`, in order. An item has about `cells`.
-fn write_blocks(
-    sink: &mut Sink,
-    items: usize,
-    cells: usize,
-    run: &Run,
-    format: impl Fn(Range<usize>) -> Result<Vec<u8>, WriteError> + Sync,
-) -> Result<(), WriteError> {
-    let (block, compress) = (BLOCK_CELLS.div_ceil(cells.max(1)), sink.compress);
-    let encode = |first: usize| {
-        let bytes = format(first..items.min(first + block))?;
-        Ok::<_, WriteError>(compress.map(|compress| compress(&bytes)).unwrap_or(bytes))
-    };
-    let batch = block * BLOCKS_PER_THREAD * rayon::current_num_threads();
-    for first in (0..items).step_by(batch) {
-        run.report("writing", first as u64, items as u64)?;
-        let firsts = (first..items.min(first + batch)).into_par_iter().step_by(block);
-        for bytes in firsts.map(encode).collect::<Vec<_>>() {
-            sink.write_compressed(&bytes?)?;
-        }
-    }
-    Ok(run.report("writing", items as u64, items as u64)?)
-}
-
-/// Writes a graph in the format of the output's extension: `.mtx`, `.graphml`, `.parquet`, or else
-/// that of [`write_edge_list`]. Reading the file gives the same names, edges and weights.
+/// Writes a graph in the format of the output's extension: `.mtx`, `.graphml`, `.gexf`, `.parquet`, or
+/// else that of [`write_edge_list`]. Reading the file gives the same names, edges and weights.
 ///
 /// # Errors
-/// When the extension promises a format that is not written, GraphML cannot hold a name, the
+/// When the extension promises a format that is not written, XML cannot hold a name, the
 /// system refuses, or the run is cancelled.
 ///
 /// # Panics
@@ -106,38 +82,14 @@ pub fn write_graph(
     output.check_graph()?;
     match output.extension().as_str() {
         "mtx" | "mm" => market::write(output, graph, names, weights.is_in(graph), run),
-        "graphml" => write_graphml(output, graph, names, weights, &[], run),
+        "graphml" | "gexf" => {
+            write_attributed(output, graph, names, weights, Default::default(), &[], run)
+        }
         #[cfg(feature = "parquet")]
         "parquet" | "pq" => {
             crate::parquet::write_edges(output, graph, names, weights.is_in(graph), run)
         }
         _ => write_edge_list(output, graph, names, weights, run),
-    }
-}
-
-/// The edges from `node` to higher nodes, so that each edge has one owner.
-fn owned_by(graph: &Graph, node: NodeId) -> impl Iterator<Item = Edge> {
-    graph.edges_at(node).filter(move |edge| edge.target > node)
-}
-
-/// The same, or a loop of weight 0 that keeps an isolated node in an edge list.
-pub(crate) fn listed_at(graph: &Graph, node: NodeId) -> impl Iterator<Item = Edge> {
-    let keeper = Edge { source: node, target: node, weight: 0.0 };
-    owned_by(graph, node).chain((graph.degree(node) == 0).then_some(keeper))
-}
-
-/// Whether a graph is written with its weights.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WeightColumn {
-    /// Even when every weight is 1.
-    Always,
-    /// Only when some weight is not 1.
-    IfWeighted,
-}
-
-impl WeightColumn {
-    fn is_in(self, graph: &Graph) -> bool {
-        self == Self::Always || graph.is_weighted()
     }
 }
 

@@ -85,6 +85,11 @@ impl Output {
         extension
     }
 
+    /// Whether the extension is that of GraphML or GEXF, whose nodes and edges have attributes.
+    pub fn holds_attributes(&self) -> bool {
+        matches!(&*self.extension(), "graphml" | "gexf")
+    }
+
     /// Makes sure, before the work, that [`write_table`](crate::write_table) will take the path.
     ///
     /// # Errors
@@ -99,10 +104,13 @@ impl Output {
     /// When the extension promises a format that is not written.
     pub fn check_graph(&self) -> Result<(), WriteError> {
         if cfg!(feature = "parquet") {
-            let written = ["mtx", "mm", "graphml", "parquet", "pq"];
-            self.check_extension(&written, ".tsv, .csv, .mtx, .graphml or .parquet")
+            let written = ["mtx", "mm", "graphml", "gexf", "parquet", "pq"];
+            self.check_extension(&written, ".tsv, .csv, .mtx, .graphml, .gexf or .parquet")
         } else {
-            self.check_extension(&["mtx", "mm", "graphml"], ".tsv, .csv, .mtx or .graphml")
+            self.check_extension(
+                &["mtx", "mm", "graphml", "gexf"],
+                ".tsv, .csv, .mtx, .graphml or .gexf",
+            )
         }
     }
 

@@ -222,9 +222,9 @@ fn a_column_of_0_and_1_under_an_unknown_name_may_be_a_flag() {
 }
 
 #[test]
-fn attributes_are_doubted_as_columns_are() {
-    assert_refused("a b {'sign': 1}\nb c {'sign': 0}", &["flag"]);
-    assert_refused("a b {'seen': 1600000123.5}", &["looks like a time"]);
+fn an_attribute_of_flags_or_times_is_no_weight() {
+    assert_reads("a b {'sign': 1}\nb c {'sign': 0}", "a-b:1 b-c:1");
+    assert_reads("a b {'seen': 1600000123.5}", "a-b:1");
 }
 
 #[test]

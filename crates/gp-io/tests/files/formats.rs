@@ -80,7 +80,8 @@ fn an_attribute_of_lengths_is_no_weight() {
     let weights_are = Some(gp_io::WeightsAre::Distances);
     let named = try_read(gml, GraphOptions { weights_are, ..GraphOptions::default() });
     assert_eq!(edges(&named.unwrap()), "1-2:0.25");
-    assert_refused(gml.replace("length 4", "x 4 y 5"), &["--weight"]);
+    assert_reads(&gml.replace("length 4", "x 4 y 5"), "1-2:1");
+    assert_refused(gml.replace("length 4", "weight 4 Weight 5"), &["--weight"]);
     assert_refused(gml.replace("length 4", "\nweight -4"), &["line 2", "negative"]);
 }
 
@@ -172,7 +173,7 @@ fn what_is_written_in_any_format_reads_back_the_same() {
         "from\tto\tweight\n\" <\"\"&#38;\r\n\t\"\tn1\t1e-300\nz\tz\t0\n{}",
         rows.collect::<String>()
     );
-    let (expected, mut extensions) = (read(&text), vec!["mtx", "graphml", "mtx.gz"]);
+    let (expected, mut extensions) = (read(&text), vec!["mtx", "graphml", "gexf", "mtx.gz"]);
     extensions.extend(cfg!(feature = "parquet").then_some("parquet"));
     for extension in extensions {
         let again = on_threads(3, || read(converted(&text, extension)));

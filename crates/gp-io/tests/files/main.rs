@@ -1,5 +1,6 @@
 //! What files mean, through the public interface.
 
+mod attributes;
 mod edge_lists;
 mod features;
 mod formats;

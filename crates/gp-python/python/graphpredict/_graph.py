@@ -102,7 +102,7 @@ class Graph:
         return sparse.csr_array((entries, targets, offsets), shape=(self.node_count,) * 2)
 
     def write(self, path: Path, *, threads: int | None = None) -> None:
-        """Writes the graph as .tsv, .csv, .mtx, .graphml or .parquet, whole or not at all."""
+        """Writes the graph as .tsv, .csv, .mtx, .graphml, .gexf or .parquet, whole or not at all."""
         names = None if self._nodes.are_numbered else self._texts()
         _core.write_graph(self._core, names, os.fspath(path), job(0, threads))
 

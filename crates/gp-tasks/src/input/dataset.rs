@@ -6,7 +6,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gp_graph::{ClassId, Graph, GraphError, Labels, NodeId, Run, Seed};
-use gp_io::{Cause, Encoding, Header, Input, LabelSummary, NamedGraph, Names, escape_controls};
+use gp_io::{
+    Cause, Encoding, Header, Input, KeptAttributes, LabelSummary, NamedGraph, Names,
+    escape_controls,
+};
 use gp_model::Model;
 use gp_report::{Captioned, Network, counted};
 
@@ -60,6 +63,8 @@ pub struct Dataset {
     names: Names,
     spelling: Option<Caption>,
     captions: Option<Caption>,
+    /// The attributes, places and directions in its graph file, if they were asked for.
+    pub kept: Option<KeptAttributes>,
     pub(super) labels: Labels,
     pub(super) classes: Vec<String>,
     pub(super) sets: Option<LabelSets>,
@@ -77,7 +82,11 @@ pub struct Dataset {
 impl From<NamedGraph> for Dataset {
     fn from(named: NamedGraph) -> Self {
         let origin = named.summary.format.map(|_| Topic::Input.says(summary::graph(&named)));
-        Self { origin: Vec::from_iter(origin), ..Self::new(named.graph, named.names) }
+        Self {
+            origin: Vec::from_iter(origin),
+            kept: named.kept,
+            ..Self::new(named.graph, named.names)
+        }
     }
 }
 
@@ -99,6 +108,7 @@ impl Dataset {
             names,
             spelling: None,
             captions,
+            kept: None,
             labels,
             classes,
             sets,

@@ -99,6 +99,8 @@ pub struct Source {
     pub label_reading: LabelReading,
     /// How to read and join the features.
     pub neighbors: Neighbors,
+    /// Whether to keep what the graph file says beyond its graph, for [`Dataset::kept`].
+    pub keeps_attributes: bool,
 }
 
 impl GraphReading {
@@ -187,7 +189,9 @@ impl Source {
         if !self.is_features && self.neighbors != Neighbors::default() {
             return Err(refusal!("the options for features need --features in place of the graph"));
         }
-        let (input, options) = (self.input(&self.path, None), self.reading.options()?);
+        let input = self.input(&self.path, None);
+        let options =
+            GraphOptions { keep_attributes: self.keeps_attributes, ..self.reading.options()? };
         let mut data = if self.is_features {
             self.read_features(labels, run)?
         } else if let Some(attribute) = label_attribute {

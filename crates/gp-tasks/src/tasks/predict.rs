@@ -24,7 +24,7 @@ options! {
     ///
     /// The table has a row for every node. Its confidence estimates the probability that the label is
     /// right. Its basis is `known` (given), `graph` (predicted) or `prior` (no known label is connected
-    /// to it). An output that ends in .graphml is the graph with these attributes, for Gephi or
+    /// to it). An output that ends in .graphml or .gexf is the graph with these attributes, for Gephi or
     /// Cytoscape.
     ///
     /// Examples:

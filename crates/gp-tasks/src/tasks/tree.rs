@@ -16,7 +16,7 @@ options! {
     ///
     /// Each row is an edge from a parent to its child, and parents come first. Weights are the graph's own.
     /// An isolated node is kept as a loop of weight 0, in the last rows. The output may also be .mtx,
-    /// .graphml or .parquet.
+    /// .graphml, .gexf or .parquet.
     ///
     /// Examples:
     ///   graphpredict tree edges.tsv --seed 7

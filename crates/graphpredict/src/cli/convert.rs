@@ -2,15 +2,19 @@
 
 use anyhow::{Result, ensure};
 use clap::{ArgMatches, Command};
-use gp_io::{WeightColumn, write_graph, write_labels};
+use gp_graph::Repeats;
+use gp_io::{WeightColumn, write_attributed, write_graph, write_labels};
 use gp_tasks::LabelUse;
 
 use super::context::Context;
 use super::{arguments, write};
 
 const DETAILS: &str = "\
-The formats are .tsv, .csv, .mtx (Matrix Market), .graphml and .parquet. Each keeps the names, the
-weights and the isolated nodes. Edges are written once, without direction, and with similarities.
+The formats are .tsv, .csv, .mtx (Matrix Market), .graphml, .gexf and .parquet. Each keeps the names,
+the weights and the isolated nodes. Edges are written once, without direction, and with similarities.
+
+GraphML and GEXF also keep the attributes, captions and places of GraphML, GEXF, GML and Pajek, and
+each edge as it is listed there, unless an option says how to weigh the edges.
 
 Examples:
   graphpredict convert network.gexf --output edges.csv
@@ -19,7 +23,7 @@ Examples:
 
 pub fn command() -> Command {
     let labels =
-        arguments::file("labels", "Labels to carry along, into GraphML or into --labels-output");
+        arguments::file("labels", "Labels to carry along, into GraphML, GEXF or --labels-output");
     Command::new("convert")
         .about("Write a graph in another format, chosen by the extension of --output")
         .after_help(DETAILS)
@@ -28,34 +32,43 @@ pub fn command() -> Command {
 }
 
 pub fn run(typed: &ArgMatches, context: &Context) -> Result<()> {
-    let source = arguments::source(typed)?;
+    let mut source = arguments::source(typed)?;
     let inputs = Vec::from_iter([source.path.clone()].into_iter().chain(source.labels.clone()));
     let (output, labels_output) =
         context.graph_and_labels(arguments::path(typed, "labels-output"), &inputs)?;
     let has_labels = source.labels.is_some() || source.label_reading.label_attribute.is_some();
-    let holds_labels = has_labels && output.extension() == "graphml";
+    source.keeps_attributes = output.holds_attributes();
     ensure!(
         has_labels || labels_output.is_none(),
         "--labels-output needs --labels or --label-attribute"
     );
     ensure!(
-        !has_labels || labels_output.is_some() || holds_labels,
-        "only GraphML holds labels; pass --labels-output to write them to a file of their own"
+        !has_labels || labels_output.is_some() || output.holds_attributes(),
+        "only GraphML and GEXF hold labels; pass --labels-output to write them to a file of their own"
     );
-    let data = context.read(|run| Ok(source.read(LabelUse::Optional, run)?))?;
+    let mut data = context.read(|run| Ok(source.read(LabelUse::Optional, run)?))?;
+    // The new file must give the same graph without the options that this one needed.
+    let (mut kept, reading) = (data.kept.take().unwrap_or_default(), &source.reading);
+    if reading.name_attribute.is_some() {
+        kept = kept.with_names_for_ids();
+    }
+    if reading.weight.is_some()
+        || reading.unweighted
+        || reading.weights_are.is_some()
+        || reading.repeats != Repeats::Max
+    {
+        kept = kept.without_edges();
+    }
     context.compute(|_| Ok(()))?;
     context.write(|run| {
         let (names, labels, classes) = (data.names(), data.labels(), data.classes());
-        if holds_labels {
-            write::labelled_graph(
-                output,
-                &data,
-                |v| labels[v].map_or("", |it| &classes[it]),
-                Vec::new(),
-                run,
-            )?;
+        let (graph, weights) = (data.graph(), WeightColumn::IfWeighted);
+        if output.holds_attributes() {
+            let mut added = write::label_attributes(|v| labels[v].map_or("", |it| &classes[it]));
+            added.retain(|_| has_labels);
+            write_attributed(output, graph, names, weights, kept, &added, run)?;
         } else {
-            write_graph(output, data.graph(), names, WeightColumn::IfWeighted, run)?;
+            write_graph(output, graph, names, weights, run)?;
         }
         Ok(labels_output
             .map_or(Ok(()), |output| write_labels(output, labels, names, classes, run))?)

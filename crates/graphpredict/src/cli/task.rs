@@ -42,7 +42,7 @@ pub fn run(
     let is_set = |flag| typed.try_get_one(flag).is_ok_and(|value| value == Some(&true));
     arguments::set(&mut *task, typed)?;
     task.check()?;
-    let source = arguments::source(typed)?;
+    let mut source = arguments::source(typed)?;
     let files = task.declared().into_iter().filter(|option| option.kind == Kind::Nodes);
     let files = files.filter_map(|option| arguments::path(typed, option.name));
     let inputs: Vec<PathBuf> =
@@ -56,7 +56,9 @@ pub fn run(
     let is_labelling =
         task.labels() == LabelUse::Classes && arguments::path(typed, "explain").is_none();
     match name {
-        "predict" if is_labelling => output.check_extension(&["graphml"], ".tsv, .csv or .graphml"),
+        "predict" if is_labelling => {
+            output.check_extension(&["graphml", "gexf"], ".tsv, .csv, .graphml or .gexf")
+        }
         "tree" => output.check_graph(),
         _ if is_set("json") => output.check_extension(&["json"], ".json"),
         _ => output.check_table(),
@@ -70,7 +72,9 @@ pub fn run(
     let is_svg = picture.as_ref().is_none_or(|it| it.extension() == "svg");
     ensure!(is_svg, "--picture writes SVG; end its name in .svg");
 
-    let data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
+    source.keeps_attributes = output.holds_attributes();
+    let mut data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
+    let kept = data.kept.take().unwrap_or_default();
     let outcome = context.compute(|run| Ok(task.run(&data, run)?))?;
     context.write(|run| {
         // These go first, since a closed pipe ends the program.
@@ -81,7 +85,7 @@ pub fn run(
         match is_set("json") {
             true => write::as_json(output, &outcome.table),
             false if output.check_table().is_err() => {
-                write::as_graph(output, &outcome.table, &data, run)
+                write::as_graph(output, &outcome.table, &data, kept, run)
             }
             false => Ok(outcome.table.write(output, &data, run)?),
         }

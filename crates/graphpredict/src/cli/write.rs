@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail};
 use gp_graph::{Graph, NodeId, Run};
-use gp_io::{NodeAttribute, NodeValues, Output, WeightColumn, write_graph, write_graphml};
+use gp_io::{KeptAttributes, NodeAttribute, NodeValues, Output, WeightColumn};
+use gp_io::{write_attributed, write_graph};
 use gp_tasks::{Column, DECIMALS, Dataset, Table};
 use serde_json::{Map, Value};
 
@@ -17,7 +18,13 @@ pub fn as_json(output: Output, table: &Table) -> Result<()> {
 }
 
 /// A table of edges as a graph, or a prediction as the attributes of its graph's nodes.
-pub fn as_graph(output: Output, table: &Table, data: &Dataset, run: &Run) -> Result<()> {
+pub fn as_graph(
+    output: Output,
+    table: &Table,
+    data: &Dataset,
+    kept: KeptAttributes,
+    run: &Run,
+) -> Result<()> {
     let scale = 10f64.powi(DECIMALS as i32);
     let rounded = move |probability: f32| (f64::from(probability) * scale).round() / scale;
     match Vec::from_iter(table.columns.iter().map(|column| &column.1))[..] {
@@ -25,7 +32,13 @@ pub fn as_graph(output: Output, table: &Table, data: &Dataset, run: &Run) -> Res
             let edges = (0..weights.len())
                 .map(|at| (sources[at].index(), targets[at].index(), weights[at]));
             let graph = Graph::from_weighted_edges(data.names().len(), edges)?;
-            Ok(write_graph(output, &graph, data.names(), WeightColumn::Always, run)?)
+            let (names, weights) = (data.names(), WeightColumn::Always);
+            Ok(match output.holds_attributes() {
+                true => {
+                    write_attributed(output, &graph, names, weights, kept.without_edges(), &[], run)
+                }
+                false => write_graph(output, &graph, names, weights, run),
+            }?)
         }
         [_, Column::Classes(labels), Column::Probabilities(confidences), Column::Bases(bases)] => {
             let mut others = vec![
@@ -41,30 +54,21 @@ pub fn as_graph(output: Output, table: &Table, data: &Dataset, run: &Run) -> Res
                 let probability = move |node: NodeId| rounded(table.row(node.index())[at]);
                 others.push((format!("p_{class}"), NodeValues::Number(Box::new(probability))));
             }
-            labelled_graph(output, data, |node| &data.classes()[labels[node]], others, run)
+            let mut added = label_attributes(|node| &data.classes()[labels[node]]);
+            added.extend(others.into_iter().map(|(name, values)| NodeAttribute { name, values }));
+            let (graph, weights) = (data.graph(), WeightColumn::IfWeighted);
+            Ok(write_attributed(output, graph, data.names(), weights, kept, &added, run)?)
         }
         _ => bail!("this table is no graph"),
     }
 }
 
-/// GraphML with each node's `label`, and `others` of its attributes.
-pub fn labelled_graph<'a>(
-    output: Output,
-    data: &Dataset,
+/// Each node's `label`. Gephi takes that for a caption, by which it cannot colour, so `class`
+/// repeats it.
+pub fn label_attributes<'a>(
     label: impl Fn(NodeId) -> &'a str + Copy + Sync + 'a,
-    others: Vec<(String, NodeValues<'a>)>,
-    run: &Run,
-) -> Result<()> {
-    // Gephi takes `label` for a caption, by which it cannot colour, so `class` repeats it.
-    let labels = ["label", "class"].map(|name| (name.into(), NodeValues::Text(Box::new(label))));
-    let attributes =
-        labels.into_iter().chain(others).map(|(name, values)| NodeAttribute { name, values });
-    Ok(write_graphml(
-        output,
-        data.graph(),
-        data.names(),
-        WeightColumn::IfWeighted,
-        &Vec::from_iter(attributes),
-        run,
-    )?)
+) -> Vec<NodeAttribute<'a>> {
+    let attribute =
+        |name: &str| NodeAttribute { name: name.into(), values: NodeValues::Text(Box::new(label)) };
+    ["label", "class"].map(attribute).into()
 }
