@@ -134,7 +134,7 @@ def described(names: list[str], edges: Any) -> Described:
 
 
 def read_with_networkx(path: str) -> Described:
-    graph = nx.read_graphml(path)
+    graph = nx.read_gexf(path) if path.endswith("gexf") else nx.read_graphml(path)
     return described(list(graph), graph.edges(data="weight"))
 
 

@@ -177,7 +177,7 @@ fn round_trips(targets: &mut Targets) -> Result<()> {
 
     let sample = peers.call::<Described>("formats.sample", json!({}))?.named()?;
     for (peer, extensions) in [
-        ("networkx", &["graphml"][..]),
+        ("networkx", &["graphml", "gexf"][..]),
         ("igraph", &["graphml"]),
         ("scipy", &["mtx", "mtx.gz"]),
         ("pandas", &["tsv", "csv", "csv.gz", "parquet"]),

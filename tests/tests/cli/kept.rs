@@ -46,7 +46,7 @@ fn attributes_places_and_directions_survive_both_formats() {
     assert_holds(
         &sandbox.read("p.gexf"),
         &[
-            r#"<node id="1" label="Ann &#38; Co">"#,
+            r#"<node id="1" label="Ann &amp; Co">"#,
             r#"<viz:color r="255" g="0" b="128"/><viz:position x="1.5" y="-2" z="0.0"/>"#,
             r#"title="open" type="boolean""#,
             r#"<edge id="p" source="2" target="1" weight="2"><attvalues><attvalue for="0" value="true"/>"#,
@@ -58,6 +58,8 @@ fn attributes_places_and_directions_survive_both_formats() {
         for attribute in ["team", "class", "predicted_label"] {
             assert_eq!(known(&sandbox, file, attribute), "1\tred\n3\tblue\n");
         }
+        let captions = format!("predict {file} --label-attribute label");
+        sandbox.refused(&captions, &["captions", "--label-attribute predicted_label"]);
         assert_eq!(known(&sandbox, file, "Confidence"), "1\t3\n2\t7\n3\t7\n");
     }
 }
@@ -78,9 +80,9 @@ fn each_round_of_predictions_reads_back_as_its_own_known_labels() {
 #[test]
 fn nodes_keep_their_names_and_their_ids() {
     let igraph = r#"<graphml><key id="v" for="node" attr.name="name"/><graph><node id="n0"><data key="v">a</data></node>
-        <node id="n1"><data key="v">b</data></node><edge source="n1" target="n0"/></graph></graphml>"#;
+        <node id="n1"><data key="v"> b </data></node><edge source="n1" target="n0"/></graph></graphml>"#;
     let gml = r#"graph [ node [ id 8 label "a" graphics [ x 4 y 5 ] ] node [ id 9 label "b" ] edge [ source 9 target 8 ] ]"#;
-    let pajek = "*Vertices 2\n1 a 4 5\n2 b\n*Arcs\n2 1";
+    let pajek = "*Vertices 2\n1 a 4 5\n2 b\n*Arcs\n2 1\n*Vector age.vec\n*Vertices 2\n31\n4.5";
     let labels = "node\tlabel\na\tx\nc\ty\n";
     let sandbox = Sandbox::with(&[
         ("i.graphml", igraph),
@@ -92,10 +94,11 @@ fn nodes_keep_their_names_and_their_ids() {
         (
             "i.graphml",
             "o.graphml",
-            &[r#"<edge source="n1" target="n0"/>"#, r#"<node id="n2">"#][..],
+            &[r#"<edge source="n1" target="n0"/>"#, r#"<node id="n2">"#, "> b <"][..],
         ),
         ("i.graphml", "o.gexf", &[r#"<node id="a" label="a">"#, r#"value="n0""#]),
         ("g.gml", "o.gexf", &[r#"x="4" y="5""#, r#"title="original_id""#, r#"value="8""#]),
+        ("p.net", "o.graphml", &[r#""age" attr.type="double""#, ">4.5<"]),
         ("p.net", "o.gexf", &[r#"x="4" y="5""#, r#""directed""#, r#"source="b" target="a""#]),
     ] {
         sandbox.ok(&format!("predict {input} --labels l.tsv -o {output}"));

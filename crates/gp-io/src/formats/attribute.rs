@@ -1,5 +1,8 @@
 //! What an attribute belongs to, and the type of its values.
 
+/// Finds the line of a value, which takes time.
+pub(super) type Line<'a> = &'a dyn Fn() -> u64;
+
 /// What has an attribute.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Owner {

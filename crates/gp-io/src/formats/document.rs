@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use gp_graph::{GraphError, MAX_NODES, NodeId};
 
-use super::attribute::{Owner, Type};
+use super::attribute::{Line, Owner, Type};
 use super::edge_weights::{self, Numbers};
 use super::kept::{Ids, KeptAttributes, Naming};
 use super::listed::Listed;
@@ -151,28 +151,27 @@ impl<'a> Document<'a> {
         wanted.iter().flatten().any(|wanted| plain_name(wanted) == plain_name(name))
     }
 
-    /// Gives a node or an edge a value or, without an `item`, sets the default. Finding the `line`
-    /// takes time.
+    /// Gives a node or an edge a value or, without an `item`, sets the default.
     #[inline]
-    pub fn set(
-        &mut self,
-        key: Key,
-        item: Option<usize>,
-        text: &str,
-        line: &dyn Fn() -> u64,
-    ) -> Result<(), Cause> {
-        if key.owner == Owner::Edge && !text.trim_ascii().is_empty() {
-            self.numbers[key.index].set(item, text.trim_ascii(), line);
+    pub fn set(&mut self, key: Key, item: Option<usize>, raw: &str, at: Line) -> Result<(), Cause> {
+        let trimmed = raw.trim_ascii();
+        if key.owner == Owner::Edge && !trimmed.is_empty() {
+            self.numbers[key.index].set(item, trimmed, at);
         }
-        // NetworkX writes a gap into GEXF as NaN, under the type of the other values.
-        let is_gap = key.kind.is_number() && text.eq_ignore_ascii_case("nan")
-            || self.format == Format::Gexf && text == "NaN";
-        let text = if is_gap { "" } else { text };
+        let (text, whole) = match (key.kind, self.format) {
+            // NetworkX writes a gap into GEXF as NaN, under the type of the other values.
+            (_, Format::Gexf) if raw == "NaN" => ("", ""),
+            (Type::Text, Format::GraphMl) => (trimmed, raw),
+            (Type::Text, _) => (raw, raw),
+            _ if trimmed.eq_ignore_ascii_case("nan") => ("", ""),
+            _ => (trimmed, trimmed),
+        };
+        let attributes = &mut self.attributes[key.owner as usize];
         if let Some(kept) = &mut self.kept {
-            let name = self.attributes[key.owner as usize].names.get(key.index);
-            kept.tables[key.owner as usize].set(name, key.kind, item, text);
+            let name = attributes.names.get(key.index);
+            kept.tables[key.owner as usize].set(name, key.kind, item, whole);
         }
-        self.attributes[key.owner as usize].set(key, item, text)
+        attributes.set(key, item, text)
     }
 
     /// Gives a caption, which also serves as the attribute `label` unless the file declares one.
@@ -236,15 +235,8 @@ impl<'a> Document<'a> {
         let caption = options.caption.as_deref().and_then(|name| find(name).ok());
         let captions = caption.map(|(name, texts)| texts.to_column(name, 0..nodes));
 
-        let mut labels = label.map(|label| label.1.clone()).unwrap_or_default();
-        if let Some((node, second)) = labels.conflict.take() {
-            let (name, first) = (names.name(NodeId::new(node)), labels.get(node));
-            let [name, first, second] = [&*name, first.unwrap_or_default(), &second].map(shown);
-            let cause = malformed!("node {name} is labelled both {first} and {second}; keep one");
-            return Err(cause.into());
-        } else if let Some(bases) = label.and_then(|label| of_nodes.bases_of(label.0)) {
-            labels.drop_predicted(bases);
-        }
+        let labels =
+            label.map(|label| of_nodes.labels(label, &names)).transpose()?.unwrap_or_default();
         Ok((NamedGraph { summary, links, captions, kept, ..NamedGraph::new(graph, names) }, labels))
     }
 
@@ -299,6 +291,25 @@ impl Attributes {
         let by_name = find_name(&Vec::from_iter(self.names.iter()), wanted, what);
         let index = by_name.or_else(|cause| by_id.ok_or(cause))?;
         Ok((self.names.get(index), self.texts[index].as_ref().ok_or(Cause::BadName)?))
+    }
+
+    /// The known labels among the values of the attribute of this `name`.
+    fn labels(&self, (name, texts): (&str, &NodeTexts), names: &Names) -> Result<NodeTexts, Cause> {
+        let (mut labels, newer) = (texts.clone(), format!("{PREFIX}{name}"));
+        if let Some((node, second)) = &texts.conflict {
+            let (name, first) = (names.name(NodeId::new(*node)), texts.get(*node));
+            let [name, first, second] = [&*name, first.unwrap_or_default(), second].map(shown);
+            return Err(malformed!("node {name} is labelled both {first} and {second}; keep one"));
+        } else if let Some(bases) = self.bases_of(name) {
+            labels.drop_predicted(bases);
+        }
+        let has_newer = name == "label" && self.names.find(newer.as_bytes()).is_some();
+        if has_newer && texts.to_names(names.len()).is_ok() {
+            return Err(malformed!(
+                "the attribute \"label\" holds captions, which all differ; pass --label-attribute {newer}"
+            ));
+        }
+        Ok(labels)
     }
 
     /// The attribute that says which values of `label` are predictions, if we wrote that one.

@@ -2,6 +2,7 @@
 
 use gp_graph::Repeats;
 
+use super::attribute::Line;
 use crate::columns::{find_name, plain_name, unused};
 use crate::edges::choose_weight;
 use crate::error::{Fault, malformed};
@@ -51,7 +52,7 @@ impl Numbers {
     /// Gives an edge a value or, without an edge, sets the default. `line` is only asked when the
     /// value cannot be a weight.
     #[inline]
-    pub fn set(&mut self, edge: Option<usize>, text: &str, line: &dyn Fn() -> u64) {
+    pub fn set(&mut self, edge: Option<usize>, text: &str, line: Line) {
         let number = fast_float2::parse(text).unwrap_or_else(|_| {
             self.has_text = true;
             f64::NAN

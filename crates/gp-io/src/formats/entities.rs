@@ -1,7 +1,9 @@
 //! The `&…;` escapes of XML, which GML uses too.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::attributes::Attribute;
 
 /// GML's names for the characters from 160 on, which are those of ISO 8859-1.
 const LATIN: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg \
@@ -15,21 +17,9 @@ const LATIN: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf 
 /// The longest name or number between `&` and `;`.
 const MAX_NAME: usize = 10;
 
-/// `text` without markup, quotes or control characters.
+/// `text` without markup, quotes, tabs or line breaks.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    let is_special = |c: char| matches!(c, '&' | '<' | '>' | '"' | ..' ');
-    if !text.contains(is_special) {
-        return text.into();
-    }
-    let mut escaped = String::new();
-    for c in text.chars() {
-        let _ = if is_special(c) {
-            write!(escaped, "&#{};", u32::from(c))
-        } else {
-            escaped.write_char(c)
-        };
-    }
-    escaped.into()
+    Attribute::from(("", text)).value
 }
 
 /// `text` with its escapes resolved. An `&` that starts none stays.
@@ -48,14 +38,11 @@ pub(super) fn unescape(text: &str) -> Cow<'_, str> {
 
 /// The character of `&name;`.
 pub(super) fn character(name: &str) -> Option<char> {
-    char::from_u32(match (name, name.strip_prefix("#x"), name.strip_prefix('#')) {
-        (_, Some(hex), _) => u32::from_str_radix(hex, 16).ok()?,
-        (.., Some(decimal)) => decimal.parse().ok()?,
-        ("amp", ..) => '&'.into(),
-        ("lt", ..) => '<'.into(),
-        ("gt", ..) => '>'.into(),
-        ("quot", ..) => '"'.into(),
-        ("apos", ..) => '\''.into(),
+    let code = match (name.strip_prefix("#x"), name.strip_prefix('#'), resolve_xml_entity(name)) {
+        (Some(hex), ..) => u32::from_str_radix(hex, 16).ok()?,
+        (_, Some(decimal), _) => decimal.parse().ok()?,
+        (.., Some(predefined)) => return predefined.chars().next(),
         _ => 160 + LATIN.split(' ').position(|latin| latin == name)? as u32,
-    })
+    };
+    char::from_u32(code)
 }

@@ -2,9 +2,9 @@
 
 use quick_xml::events::BytesStart;
 
-use super::attribute::{Owner, Type};
+use super::attribute::{Line, Owner, Type};
 use super::document::{Document, Key};
-use super::xml::{Dialect, Line, attributes, is_directed, keep_built_in, walk};
+use super::xml::{Dialect, attributes, is_directed, keep_built_in, walk};
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
 use crate::stream::Stream;
@@ -120,6 +120,6 @@ impl Dialect for Gexf<'_> {
 
     fn text(&mut self, scope: Scope, text: &str, line: Line) -> Result<(), Cause> {
         let Scope::Default(key) = scope else { return Ok(()) };
-        self.0.set(key, None, text, line)
+        self.0.set(key, None, text.trim_ascii(), line)
     }
 }

@@ -2,9 +2,9 @@
 
 use quick_xml::events::BytesStart;
 
-use super::attribute::{Owner, Type};
+use super::attribute::{Line, Owner, Type};
 use super::document::{Document, Key};
-use super::xml::{Dialect, Line, attributes, is_directed, keep_built_in, walk};
+use super::xml::{Dialect, attributes, is_directed, keep_built_in, walk};
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
 use crate::stream::Stream;
@@ -145,7 +145,9 @@ impl Dialect for GraphMl<'_> {
                 .into_iter()
                 .flatten()
                 .try_for_each(|key| self.document.set(key, None, text, line)),
-            Scope::Caption(owner, item) => self.document.set_caption(owner, item, text),
+            Scope::Caption(owner, item) => {
+                self.document.set_caption(owner, item, text.trim_ascii())
+            }
             _ => Ok(()),
         }
     }

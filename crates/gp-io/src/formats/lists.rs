@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::attribute::{Owner, Type};
+use super::attribute::{Line, Owner, Type};
 use super::document::Document;
 use crate::error::{Fault, malformed};
 use crate::graph::{Answer, Request};
@@ -16,7 +16,7 @@ pub(super) fn read_lines(
     mut stream: Stream,
     request: Request,
     format: Format,
-    mut visit: impl FnMut(&mut Document, &str, &dyn Fn() -> u64) -> Result<(), Cause>,
+    mut visit: impl FnMut(&mut Document, &str, Line) -> Result<(), Cause>,
 ) -> Result<Answer, Fault> {
     let mut document = Document::new(request, format);
     stream.each_numbered_line(request.run, |line, number| {

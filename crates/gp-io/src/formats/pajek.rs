@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::attribute::Owner;
+use super::attribute::{Owner, Type};
 use super::entities;
 use super::kept::KeptAttributes;
 use super::listed::Listed;
@@ -23,8 +23,8 @@ enum Section {
     Lists,
     /// With the number of values read so far, here and below.
     Matrix(u64),
-    /// The partition or the vector that holds the labels.
-    Labels(usize),
+    /// A partition or a vector, and whether it holds the labels.
+    Values(usize, bool),
     #[default]
     Skipped,
 }
@@ -107,9 +107,21 @@ impl Network {
                 }
                 (self.section, self.has_weights) = (Section::Matrix(done), true);
             }
-            Section::Labels(node) => {
-                self.labels.set(node, utf8(words.word())?)?;
-                self.section = Section::Labels(node + 1);
+            Section::Values(node, are_labels) => {
+                let (value, name) = (words.word(), self.attributes.last());
+                if let Some((kept, name)) = self.kept.as_mut().zip(name.filter(|it| !it.is_empty()))
+                {
+                    kept.tables[Owner::Node as usize].set(
+                        name,
+                        Type::Integer,
+                        Some(node),
+                        utf8(value)?,
+                    );
+                }
+                if are_labels {
+                    self.labels.set(node, utf8(value)?)?;
+                }
+                self.section = Section::Values(node + 1, are_labels);
             }
             Section::Skipped => {}
         }
@@ -121,7 +133,7 @@ impl Network {
         let keyword = words.word().to_ascii_lowercase();
         if keyword == b"*vertices"
             && self.shape.is_some()
-            && matches!(self.section, Section::Labels(0) | Section::Skipped)
+            && matches!(self.section, Section::Values(0, _) | Section::Skipped)
         {
             // A partition repeats the number of nodes.
             return Ok(());
@@ -158,11 +170,7 @@ impl Network {
                 self.attributes.push(name.to_owned());
                 let is_wanted =
                     label_attribute.is_some_and(|wanted| plain_name(wanted) == plain_name(name));
-                if is_wanted && self.labels.is_empty() {
-                    Section::Labels(0)
-                } else {
-                    Section::Skipped
-                }
+                Section::Values(0, is_wanted && self.labels.is_empty())
             }
             (b"*permutation" | b"*cluster" | b"*hierarchy" | b"*description", _) => {
                 Section::Skipped
@@ -182,7 +190,7 @@ impl Network {
             (Section::Matrix(done), Some(shape)) => {
                 (self.matrix(shape)[..2].iter().product(), done as usize)
             }
-            (Section::Labels(done), Some(shape)) => (shape.rows as u64, done),
+            (Section::Values(done, true), Some(shape)) => (shape.rows as u64, done),
             _ => return Ok(()),
         };
         if declared == found as u64 { Ok(()) } else { Err(miscounted("values", declared, found)) }
@@ -214,11 +222,10 @@ impl Network {
         if let Some(kept) = &mut self.kept {
             kept.built_in(Owner::Node, node, "label", &caption);
             let mut rest = words;
-            for (axis, (text, _)) in ["x", "y", "z"]
-                .map(|it| (it, rest.number()))
-                .into_iter()
-                .take_while(|it| !it.1.1.is_nan())
-            {
+            for axis in ["x", "y", "z"] {
+                let Some((text, _)) = Some(rest.number()).filter(|it| !it.1.is_nan()) else {
+                    break;
+                };
                 kept.built_in(Owner::Node, node, axis, utf8(text)?);
             }
         }
@@ -252,12 +259,8 @@ impl Network {
             number => Some(shape.weight(entry, number)?),
         };
         self.has_weights |= weight.is_some();
-        self.add(
-            shape,
-            entry,
-            weight.map_or_else(|| shape.weighting.default_weight(), Ok)?,
-            relation,
-        )
+        let weight = weight.map_or_else(|| shape.weighting.default_weight(), Ok)?;
+        self.add(shape, entry, weight, relation)
     }
 
     #[inline]
@@ -276,10 +279,8 @@ impl Network {
         relations.set(edge, self.relation_names.get(number).map_or(number, String::as_str))
     }
 
-    fn finish(
-        mut self,
-        Request { options, label_attribute, .. }: Request,
-    ) -> Result<Answer, Cause> {
+    fn finish(mut self, request: Request) -> Result<Answer, Cause> {
+        let Request { options, label_attribute, .. } = request;
         let mut shape = self.shape.ok_or(malformed!("there is no line *Vertices"))?;
         shape.weighting = Weighting::of_plain(options, self.has_weights)?;
         self.edges.weights.take_if(|_| !shape.weighting.uses_numbers());
@@ -315,9 +316,6 @@ impl Network {
         if let Some(names) = names {
             (named.names, named.summary.name_attribute) = (names, Some("label".into()));
         }
-        if are_captions_labels {
-            self.labels = self.captions;
-        }
-        Ok((named, self.labels))
+        Ok((named, if are_captions_labels { self.captions } else { self.labels }))
     }
 }

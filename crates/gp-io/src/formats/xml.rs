@@ -8,7 +8,7 @@ use gp_graph::Run;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::attribute::Owner;
+use super::attribute::{Line, Owner};
 use super::document::MAX_DEPTH;
 use super::entities;
 use super::kept::KeptAttributes;
@@ -16,9 +16,6 @@ use crate::Cause;
 use crate::error::{Fault, malformed};
 use crate::stream::{MAX_PIECE_BYTES, Stream};
 use crate::text::shown;
-
-/// Finds the current line, which takes time.
-pub(super) type Line<'a> = &'a dyn Fn() -> u64;
 
 /// The meaning of one format's elements.
 pub(super) trait Dialect {
@@ -35,7 +32,7 @@ pub(super) trait Dialect {
 
     fn wants_text(scope: Self::Scope) -> bool;
 
-    /// The text of an element that wants it, without the blanks around it.
+    /// The text of an element that wants it.
     fn text(&mut self, scope: Self::Scope, text: &str, line: Line) -> Result<(), Cause>;
 }
 
@@ -84,7 +81,7 @@ fn walk_events<D: Dialect>(reader: &mut Reader<Pieces>, dialect: &mut D) -> Resu
             }
             Event::End(_) => {
                 if wants_text {
-                    dialect.text(scope, text.trim_ascii(), line)?;
+                    dialect.text(scope, &text, line)?;
                     text.clear();
                 }
                 scope = outer.pop().unwrap_or_default();

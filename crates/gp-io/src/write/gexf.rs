@@ -69,7 +69,10 @@ impl<'a> Fields<'a> {
             for (at, field) in
                 self.table.fields.iter().enumerate().filter(|it| self.is_attribute[it.0])
             {
-                let (title, kind) = (xml(&field.name)?, field.kind.name());
+                // NetworkX cannot read an attribute `key` of edges, and itself writes it so.
+                let is_key = class == "edge" && field.name == "key";
+                let title = xml(if is_key { "networkx_key" } else { &field.name })?;
+                let kind = field.kind.name();
                 *text += &format!("<attribute id=\"{at}\" title=\"{title}\" type=\"{kind}\"");
                 *text += &end_with_default("attribute", field.default.as_deref())?;
             }

@@ -66,6 +66,7 @@ pub const GRAPHS: &[(&str, &str, &str)] = &[
         "a-b:2 b-c:1",
     ),
     ("g.adjlist", "# note\na b c\nb\nd\n", "a-b:1 a-c:1"),
+    ("g.sif", "a pp b c\nd\n", "a-b:1 a-c:1"),
     ("g.lgl", "# a\nb 2\n# b\nc\n# d\n", "a-b:2 b-c:1"),
 ];
 

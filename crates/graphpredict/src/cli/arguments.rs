@@ -68,7 +68,7 @@ pub fn file(name: &'static str, help: &'static str) -> Arg {
 /// The arguments that say where the data is and how to read it, with or without `labels`.
 pub fn of_source(labels: Option<Arg>) -> Vec<Arg> {
     const GRAPH: &str = "An edge list (source, target and, if any, a weight), or GraphML, GEXF, GML, \
-                         Pajek, Matrix Market, METIS, DIMACS, npz or Parquet; - is standard input";
+                         Pajek, SIF, Matrix Market, METIS, DIMACS, npz or Parquet; - is standard input";
     let graph =
         file("graph", GRAPH).long(None).value_name("GRAPH").required_unless_present("features");
     let features = file(
