@@ -146,7 +146,7 @@ pub(super) fn keep_built_in<const N: usize>(
 /// What a word for the direction of edges says, if anything.
 #[inline]
 pub(super) fn is_directed(word: &str) -> Option<bool> {
-    (!word.is_empty()).then(|| matches!(word, "directed" | "true" | "1"))
+    (!word.is_empty()).then_some(matches!(word, "directed" | "true" | "1"))
 }
 
 /// A stream that refuses to let one `piece` of XML grow past the limit.
