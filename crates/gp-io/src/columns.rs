@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::Cause;
+pub(crate) use crate::known::plain_name;
+use crate::separator::Separator;
 use crate::text::shown;
 
 /// A column of a table, or an attribute. It displays as its quoted name, or as `column 3` when it
@@ -30,6 +32,21 @@ impl fmt::Display for Column {
     }
 }
 
+/// How a file was understood.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Layout {
+    /// What separates its cells, if it is a table in text.
+    pub separator: Option<Separator>,
+    /// The sheet that was read, if it is a workbook.
+    pub sheet: Option<String>,
+    /// Whether a row was taken for the header.
+    pub has_header: bool,
+    /// The comment and title lines that were skipped.
+    pub skipped_lines: usize,
+    /// The columns or attributes that were not used.
+    pub ignored: Vec<Column>,
+}
+
 /// What the role of a column is chosen by.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Heading {
@@ -37,12 +54,14 @@ pub struct Heading {
     pub name: String,
     /// Whether it holds numbers.
     pub is_numeric: bool,
+    /// Whether it is in the index of a data frame.
+    pub is_index: bool,
 }
 
 impl Heading {
     /// A column of this name.
     pub fn new(name: &str, is_numeric: bool) -> Self {
-        Self { name: name.to_owned(), is_numeric }
+        Self { name: name.to_owned(), is_numeric, is_index: false }
     }
 }
 
@@ -50,25 +69,14 @@ pub(crate) fn names_of(headings: &[Heading]) -> Vec<&str> {
     headings.iter().map(|heading| heading.name.as_str()).collect()
 }
 
-/// A column name without case, spaces or punctuation.
-pub(crate) fn plain_name(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Whether a [`plain_name`] is what pandas, R or Polars call a saved index.
-pub(crate) fn is_index(name: &str) -> bool {
-    ["", "unnamed0", "unnamed01", "index", "level0", "indexlevel0", "rownames", "rowid", "rownr"]
-        .contains(&name)
-}
-
 /// The place of `wanted` among `names`: as it is written, or else as a [`plain_name`].
-pub(crate) fn find_name(names: &[&str], wanted: &str, kind: &'static str) -> Result<usize, Cause> {
-    let plain = plain_name(wanted);
-    let exact = names.iter().position(|&name| name == wanted);
-    let loose = || names.iter().position(|name| !plain.is_empty() && plain_name(name) == plain);
+pub(crate) fn find_name(names: &[impl AsRef<str>], wanted: &str, kind: &'static str) -> Result<usize, Cause> {
+    let (names, plain) = (names.iter().map(AsRef::as_ref), plain_name(wanted));
+    let exact = names.clone().position(|name| name == wanted);
+    let loose = || names.clone().position(|name| !plain.is_empty() && plain_name(name) == plain);
     exact.or_else(loose).ok_or_else(|| {
-        let found = names.iter().filter(|name| !name.is_empty()).map(|&name| name.to_owned());
-        Cause::NoSuchColumn { kind, wanted: wanted.into(), found: found.collect() }
+        let found = names.clone().filter(|name| !name.is_empty()).map(String::from).collect();
+        Cause::NoSuchColumn { kind, wanted: wanted.into(), found }
     })
 }
 
@@ -90,6 +98,6 @@ pub(crate) fn has_given_names(names: &[String], options: &[&Option<String>]) -> 
 /// The columns that are not `used`.
 pub(crate) fn unused(names: &[&str], used: &[usize]) -> Vec<Column> {
     let mut is_used = vec![false; names.len()];
-    used.iter().for_each(|&column| is_used[column] = true);
+    used.iter().filter(|&&at| at < names.len()).for_each(|&at| is_used[at] = true);
     (0..names.len()).filter(|&at| !is_used[at]).map(|at| Column::new(at, names[at])).collect()
 }

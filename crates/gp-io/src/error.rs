@@ -1,7 +1,11 @@
 //! Why a file could not be read.
 
+use std::fmt::Display;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use arrow_schema::ArrowError;
+use gp_graph::memory::OutOfMemory;
 use gp_graph::{Cancelled, GraphError};
 
 use crate::text::{escape_controls, listed, shown};
@@ -36,6 +40,12 @@ pub enum Cause {
     /// It is well formed, but makes no graph.
     #[error("{0}")]
     Graph(#[from] GraphError),
+    /// Memory cannot hold what it says.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
+    /// A column's values cannot be taken as they are needed.
+    #[error("{}", escape_controls(&.0.to_string()))]
+    Values(#[from] ArrowError),
     /// It is in a format that is not read.
     #[error("this looks like {format}, which cannot be read; {remedy}")]
     OtherFormat {
@@ -131,6 +141,9 @@ pub enum Cause {
         /// The separator in use.
         separator: Separator,
     },
+    /// A row of typed columns lacks what a role needs.
+    #[error("the {0} is missing; fill it in or remove the row")]
+    Gap(&'static str),
     /// A row could be the header, or data.
     #[error(
         "cannot tell whether {} is a header or data; pass --header yes if it names the columns, \
@@ -188,16 +201,19 @@ pub enum Cause {
     /// No column, or more than one, could play a role.
     #[error(
         "cannot tell which column holds the {role}; name it with {}, or give the file a header \
-         that calls it \"{role}\"{}",
+         that calls it \"{role}\"{}{}",
         match *.role {
             "node" | "label" => format!("--{}-column", .role),
             role => format!("--{role}"),
         },
-        if *.role == "weight" { ", or pass --unweighted" } else { "" }
+        if *.role == "weight" { ", or pass --unweighted" } else { "" },
+        if .candidates.is_empty() { String::new() } else { format!("; it could be {}", listed(.candidates)) }
     )]
     UnclearColumn {
         /// The role, which is also a column name that settles it.
         role: &'static str,
+        /// The names of the columns that could play it.
+        candidates: Vec<String>,
     },
     /// An option names a column or an attribute that the file lacks.
     #[error("there is no {kind} {}; the file has {}", shown(.wanted), listed(.found))]
@@ -297,14 +313,14 @@ pub enum Cause {
          has {}; both files must spell names the same way, or --name-attribute must say where a \
          graph file with attributes keeps them{}",
         shown(.labelled),
-        .in_graph.as_deref().map_or("no nodes".into(), |name| format!("names like {}", shown(name))),
+        if .in_graph.is_empty() { "no nodes".into() } else { format!("names like {}", listed(.in_graph)) },
         if .attributes.is_empty() { String::new() } else { format!(": it has {}", listed(.attributes)) }
     )]
     NoNodeInCommon {
         /// A name from the label file.
         labelled: String,
-        /// A name from the graph, unless it is empty.
-        in_graph: Option<String>,
+        /// A name from each side of the graph, unless it is empty.
+        in_graph: Box<[String]>,
         /// The graph file's attributes of nodes.
         attributes: Box<[String]>,
     },
@@ -323,13 +339,28 @@ pub(crate) struct Fault {
     cause: Cause,
 }
 
+/// Calls a library, which may also panic on a damaged file.
+pub(crate) fn guarded<T, E: Display>(call: impl FnOnce() -> Result<T, E>) -> Result<T, Cause> {
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(outcome) => outcome.map_err(|error| malformed!("{:.200}; copy the file again, or save it anew", error.to_string())),
+        Err(_) => Err(malformed!("the file is damaged; copy it again, or save it anew")),
+    }
+}
+
 impl Cause {
+    /// No column could play a `role`, or several `candidates` could.
+    pub(crate) fn unclear<'a>(role: &'static str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let candidates = candidates.into_iter().filter(|name| !name.is_empty());
+        Self::UnclearColumn { role, candidates: candidates.map(String::from).collect() }
+    }
+
     pub(crate) fn within(self, place: String) -> Self {
         Self::Within { place, cause: Box::new(self) }
     }
 
+    /// Typed columns have no lines, and give 0.
     pub(crate) fn at(self, line: u64) -> Fault {
-        Fault { line: Some(line), cause: self }
+        Fault { line: Some(line).filter(|&line| line > 0), cause: self }
     }
 }
 

@@ -36,12 +36,17 @@ pub enum Format {
     Npz,
     /// Parquet, with the cargo feature of that name.
     Parquet,
+    /// An Excel workbook.
+    Workbook,
+    /// A [`Frame`](crate::Frame) in memory.
+    Columns,
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Table => "a table",
+            Self::Table | Self::Columns => "a table",
+            Self::Workbook => "a workbook",
             Self::MatrixMarket => "Matrix Market",
             Self::Metis => "METIS",
             Self::Dimacs => "DIMACS",

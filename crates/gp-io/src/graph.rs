@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use gp_graph::{Dropped, Graph, GraphBuilder, Links, Run, TextColumn};
 
+use crate::error::malformed;
 use crate::formats::kept::KeptAttributes;
 use crate::formats::node_texts::NodeTexts;
 use crate::names::{Mentions, Numbering, checked};
@@ -53,6 +54,20 @@ impl NamedGraph {
         let links = options.keep_links.then(|| edges.links());
         let (graph, dropped) = edges.build(names.len(), options.repeats)?;
         Ok(Self { summary: GraphSummary { dropped, ..summary }, links, ..Self::new(graph, names) })
+    }
+
+    /// Adds those of the nodes 0 to `count - 1` that it lacks, and gives each node's number.
+    pub(crate) fn add_numbered_nodes(&mut self, count: usize) -> Result<Vec<usize>, Cause> {
+        let numbers = self.names.integers().filter(|all| all.iter().all(|it| (0..count as i64).contains(it)));
+        let numbers = numbers.ok_or_else(|| malformed!("its {count} values are not one for each node, counted from 0"))?;
+        let mut numbers = Vec::from_iter(numbers.into_iter().map(|number| number as usize));
+        for number in 0..count {
+            if self.names.push(&number.to_string()).is_ok() {
+                numbers.push(number);
+            }
+        }
+        self.graph.add_isolated_nodes(count - self.graph.node_count())?;
+        Ok(numbers)
     }
 
     /// The graph of edges in memory, each two names and a weight, as if a file listed them.

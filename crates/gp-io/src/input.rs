@@ -2,42 +2,28 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use flate2::read::MultiGzDecoder;
-use gp_graph::{Cancelled, Run};
+use gp_graph::memory;
 
-use crate::Cause;
-use crate::stream::Stream;
-
-/// How a text without a byte-order mark is encoded. It parses from a label such as `latin1`,
-/// `windows-1252`, `shift_jis` or `utf-16le`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
-
-impl FromStr for Encoding {
-    type Err = Cause;
-
-    fn from_str(label: &str) -> Result<Self, Cause> {
-        // Python writes `latin-1` and `utf_16le`.
-        let spellings = [label.to_owned(), label.replace(['-', '_'], ""), label.replace('_', "-")];
-        let known =
-            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
-        spellings
-            .iter()
-            .find_map(known)
-            .map(Self)
-            .ok_or_else(|| Cause::NoSuchEncoding(label.into()))
-    }
-}
+use crate::arrays::archive::{Archive, open_zip};
+use crate::arrays::array::Array;
+use crate::error::{Cause, malformed};
+use crate::format::Format;
+use crate::frame::Frame;
+#[cfg(feature = "parquet")]
+use crate::frame::parquet;
+use crate::stream::{Encoding, Stream};
+use crate::unpack::{Gauge, Reader};
+use crate::workbook::sheets;
 
 /// A file to read. Gzip, zstd and byte-order marks are recognised by content.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum Input {
-    /// A file, a device or a named pipe.
+    /// A file, a device, a named pipe, or a folder of Parquet parts. `#NAME` after the name of a
+    /// workbook chooses a sheet, and after that of an npz file an array.
     Path(PathBuf),
     /// Standard input.
     Stdin,
@@ -48,6 +34,13 @@ pub enum Input {
         /// The content.
         bytes: Arc<[u8]>,
     },
+    /// A table of typed columns.
+    Columns {
+        /// What messages call it.
+        name: String,
+        /// The columns.
+        frame: Frame,
+    },
     /// An input whose text is not UTF-8.
     Encoded(Box<Input>, Encoding),
 }
@@ -55,10 +48,11 @@ pub enum Input {
 /// An input that is open and uncompressed.
 pub(crate) enum Content {
     Text(Stream),
-    Npy(Reader),
-    Npz(Vec<u8>),
-    #[cfg(feature = "parquet")]
-    Parquet(crate::parquet::Frame),
+    Array(Array),
+    Archive(Archive),
+    /// The name and the text of each sheet of a workbook that could be meant.
+    Sheets(Vec<(String, Vec<u8>)>),
+    Frame(Frame),
 }
 
 impl Input {
@@ -87,68 +81,89 @@ impl Input {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Stdin => "standard input".to_owned(),
-            Self::Memory { name, .. } => name.clone(),
+            Self::Memory { name, .. } | Self::Columns { name, .. } => name.clone(),
             Self::Encoded(input, _) => input.name(),
         }
     }
 
-    pub(crate) fn open(&self) -> Result<Content, Cause> {
-        let (total, stored) = self.stored()?;
-        let gauge = Gauge { done: Arc::default(), total };
-        let (magic, stored) = peek(Box::new(Counted { inner: stored, done: gauge.done.clone() }))?;
-        #[cfg(feature = "parquet")]
-        if let (Self::Path(path), [b'P', b'A', b'R', b'1', 0x15, ..]) = (self, &magic[..])
-            && path.is_file()
-        {
-            return Ok(Content::Parquet(crate::parquet::Frame::open(File::open(path)?)?));
-        }
-        let (magic, mut reader) = match magic[..] {
-            [0x1f, 0x8b, ..] => peek(Box::new(MultiGzDecoder::new(stored)))?,
-            // The second is a skippable frame, with which pzstd starts.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                peek(Box::new(zstd::Decoder::new(stored)?))?
-            }
-            _ => (magic, stored),
-        };
-        let mut whole = || {
-            let mut bytes = gp_graph::memory::with_capacity(total as usize);
-            reader.read_to_end(&mut bytes).map(|_| bytes)
-        };
-        Ok(match &magic[..] {
-            b"\x93NUMPY" => Content::Npy(reader),
-            [b'P', b'K', 3, 4, ..] => Content::Npz(whole()?),
-            #[cfg(feature = "parquet")]
-            [b'P', b'A', b'R', b'1', 0x15, ..] => {
-                Content::Parquet(crate::parquet::Frame::open(Cursor::new(whole()?))?)
-            }
-            #[cfg(not(feature = "parquet"))]
-            [b'P', b'A', b'R', b'1', 0x15, ..] => {
-                let remedy = "build gp-io with its feature `parquet`";
-                return Err(Cause::OtherFormat { format: "Parquet", remedy });
-            }
-            _ => {
-                let is_marked = encoding_rs::Encoding::for_bom(&magic).is_some();
-                let given =
-                    if let Self::Encoded(_, encoding) = self { Some(*encoding) } else { None };
-                Content::Text(Stream::new(reader, gauge, given, is_marked)?)
-            }
-        })
+    /// The file or the folder that `path` means, and the sheet or the array after its `#`.
+    pub fn split_path(path: &Path) -> (&Path, Option<&str>) {
+        let parts = path.to_str().filter(|_| !path.exists()).into_iter().flat_map(|text| {
+            text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])))
+        });
+        parts.into_iter().find(|(file, _)| file.is_file()).unwrap_or((path, None))
     }
 
-    /// The size, which is 0 for a pipe, and the bytes as they are stored.
-    fn stored(&self) -> io::Result<(u64, Reader)> {
-        Ok(match self {
-            Self::Path(path) => {
-                let file = File::open(path)?;
-                (file.metadata()?.len(), Box::new(file))
-            }
+    /// The format of its `content`, of which any text counts as a table.
+    pub(crate) fn format_of(&self, content: &Content) -> Format {
+        match (content, self) {
+            (_, Self::Encoded(input, _)) => input.format_of(content),
+            (_, Self::Columns { .. }) => Format::Columns,
+            (Content::Text(_), _) => Format::Table,
+            (Content::Array(_), _) => Format::Npy,
+            (Content::Archive(_), _) => Format::Npz,
+            (Content::Sheets(_), _) => Format::Workbook,
+            (Content::Frame(_), _) => Format::Parquet,
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<Content, Cause> {
+        self.open_as(None)
+    }
+
+    fn open_as(&self, encoding: Option<Encoding>) -> Result<Content, Cause> {
+        let (path, part) = if let Self::Path(path) = self { Self::split_path(path) } else { (Path::new(""), None) };
+        // The size of a pipe is 0.
+        let (total, stored): (_, Reader) = match self {
+            Self::Encoded(input, encoding) => return input.open_as(Some(*encoding)),
+            Self::Columns { frame, .. } => return Ok(Content::Frame(frame.clone())),
+            Self::Path(_) if path.is_dir() => return parquet::at(path).map(Content::Frame),
+            Self::Path(_) => (path.metadata()?.len(), Box::new(File::open(path)?)),
             Self::Stdin => (0, Box::new(io::stdin())),
-            Self::Memory { bytes, .. } => {
-                (bytes.len() as u64, Box::new(Cursor::new(bytes.clone())))
+            Self::Memory { bytes, .. } => (bytes.len() as u64, Box::new(Cursor::new(bytes.clone()))),
+        };
+        let (gauge, stored) = Gauge::on(stored, total);
+        let (outer, stored) = peek(stored)?;
+        let (magic, mut reader) = match outer[..] {
+            [0x1f, 0x8b, ..] => peek(gauge.limit(MultiGzDecoder::new(stored)))?,
+            // The second is a skippable frame, with which pzstd starts.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                peek(gauge.limit(zstd::Decoder::new(stored)?))?
             }
-            Self::Encoded(input, _) => input.stored()?,
+            _ => (outer.clone(), stored),
+        };
+        let mut whole = || {
+            memory::check(2 * total as usize)?;
+            let mut bytes = memory::with_capacity(total as usize);
+            Ok::<_, Cause>(reader.read_to_end(&mut bytes).map(|_| bytes)?)
+        };
+        Ok(match (&magic[..], part) {
+            ([b'P', b'K', 3, 4, ..], _) => match (open_zip(whole()?.into())?, part) {
+                (zip, _) if zip.index_for_name("xl/workbook.xml").is_some() => Content::Sheets(sheets(zip, part)?),
+                (zip, Some(name)) => Content::Array(Archive::new(zip)?.array(name)?),
+                (zip, None) => Content::Archive(Archive::new(zip)?),
+            },
+            (_, Some(_)) => return Err(malformed!("only a workbook or an npz file has parts for # to name")),
+            (b"\x93NUMPY", _) => Content::Array(Array::read(reader)?),
+            ([b'P', b'A', b'R', b'1', 0x15, ..], _) => match magic == outer && path.is_file() {
+                true => Content::Frame(parquet::at(path)?),
+                false => Content::Frame(parquet::of_bytes(whole()?)?),
+            },
+            _ => {
+                let is_marked = encoding_rs::Encoding::for_bom(&magic).is_some();
+                Content::Text(Stream::new(reader, gauge, encoding, is_marked)?)
+            }
         })
     }
+}
+
+#[cfg(not(feature = "parquet"))]
+mod parquet {
+    pub fn at(_: impl Sized) -> Result<super::Frame, super::Cause> {
+        let remedy = "build gp-io with its feature `parquet`";
+        Err(super::Cause::OtherFormat { format: "Parquet", remedy })
+    }
+    pub use at as of_bytes;
 }
 
 /// The first bytes, and a reader that still has them.
@@ -156,32 +171,4 @@ fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
     let mut magic = Vec::new();
     reader.by_ref().take(6).read_to_end(&mut magic)?;
     Ok((magic.clone(), Box::new(Cursor::new(magic).chain(reader))))
-}
-
-pub(crate) type Reader = Box<dyn Read + Send>;
-
-/// Stored bytes read so far, out of a `total` that is 0 for a pipe.
-#[derive(Default)]
-pub(crate) struct Gauge {
-    done: Arc<AtomicU64>,
-    total: u64,
-}
-
-impl Gauge {
-    pub fn report(&self, run: &Run) -> Result<(), Cancelled> {
-        run.report("reading", self.done.load(Ordering::Relaxed), self.total)
-    }
-}
-
-struct Counted {
-    inner: Reader,
-    done: Arc<AtomicU64>,
-}
-
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.inner.read(buffer)?;
-        self.done.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
-    }
 }

@@ -7,46 +7,52 @@ mod error;
 mod features;
 mod format;
 mod formats;
+mod frame;
 mod graph;
 mod input;
+mod known;
 mod labels;
 mod names;
+mod node_table;
 mod options;
-#[cfg(feature = "parquet")]
-mod parquet;
 mod read;
+mod separator;
 mod signs;
 mod stream;
 mod table;
 mod text;
+mod unpack;
 mod weights;
+mod workbook;
 mod write;
 
-pub use columns::{Column, Heading};
-pub use edges::{EdgeColumns, are_two_kinds, check_weights, choose_edge_columns, read_pairs};
+pub use columns::{Column, Heading, Layout};
+pub use edges::{EdgeColumns, check_weights, choose_edge_columns, read_pairs};
 pub use error::{Cause, ReadError};
 pub use features::{
-    FeatureColumns, FeatureSummary, FeatureValues, NamedFeatures, choose_feature_columns,
+    FeatureColumns, FeatureSummary, NamedFeatures, choose_feature_columns,
     read_features,
 };
 pub use format::Format;
 pub use formats::kept::KeptAttributes;
 pub use graph::{GraphSummary, NamedGraph};
-pub use input::{Encoding, Input};
-pub use labels::columns::{LabelColumns, choose_label_columns};
-pub use labels::nodes::{NodeList, read_nodes, read_order};
+pub use frame::Frame;
+pub use input::Input;
+pub use known::{are_two_kinds, sounds_unknown};
+pub use node_table::NodeTable;
+pub use stream::Encoding;
 pub use labels::{
-    LabelSummary, NamedLabels, NamedMultiLabels, check_label_sets, read_labels, read_multi_labels,
+    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, read_nodes, read_order, check_label_sets, read_labels, read_multi_labels,
 };
 pub use names::Names;
 pub use options::{FeatureOptions, GraphOptions, Header, LabelOptions, WeightsAre};
 pub use read::{read_graph, read_labelled_graph};
-pub use table::{Layout, MAX_ROW_BYTES, Separator};
-pub use text::escape_controls;
+pub use separator::Separator;
+pub use text::{MAX_ROW_BYTES, escape_controls};
 pub use weights::{Weighting, weight_of_distance};
 pub use write::{
     Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, free_name,
-    write_attributed, write_edge_list, write_graph, write_graphml, write_labels, write_table,
+    write_attributed, write_beside, write_edge_list, write_graph, write_graphml, write_labels, write_table,
 };
 
 // The crate whose types appear in this API, so that a dependent needs no other.

@@ -68,6 +68,10 @@ pub struct LabelOptions {
     pub node_column: Option<String>,
     /// The column of the labels. Naming it also takes the rows that a column `basis` calls predicted.
     pub label_column: Option<String>,
+    /// The column for [`NamedGraph::captions`](crate::NamedGraph::captions), if the table has it.
+    pub caption: Option<String>,
+    /// Whether to keep the whole table, as [`LabelSummary::table`](crate::LabelSummary::table).
+    pub keep_columns: bool,
 }
 
 impl LabelOptions {

@@ -52,18 +52,14 @@ fn read(input: &Input, request: Request) -> Result<Answer, Fault> {
     let content = input.open()?;
     let format = match &content {
         Content::Text(stream) => formats::recognise(stream, &input.name())?,
-        Content::Npy(_) => Format::Npy,
-        Content::Npz(_) => Format::Npz,
-        #[cfg(feature = "parquet")]
-        Content::Parquet(_) => Format::Parquet,
+        _ => input.format_of(&content),
     };
     request.check_fits(format)?;
     let unlabelled = |named| (named, NodeTexts::default());
     let mut answer = match content {
-        Content::Npy(reader) => unlabelled(formats::npz::read_dense(reader, request)?),
-        Content::Npz(bytes) => formats::npz::read(&bytes, request)?,
-        #[cfg(feature = "parquet")]
-        Content::Parquet(frame) => unlabelled(crate::parquet::read_edges(frame, request)?),
+        Content::Array(array) => unlabelled(formats::npz::read_array(array, false, request)?),
+        Content::Archive(archive) => formats::npz::read(&archive, request)?,
+        Content::Sheets(_) | Content::Frame(_) => unlabelled(edges::read(content, request)?),
         Content::Text(stream) => match format {
             Format::MatrixMarket => unlabelled(formats::market::read(stream, request)?),
             Format::Metis => unlabelled(formats::metis::read(stream, request)?),
@@ -76,7 +72,7 @@ fn read(input: &Input, request: Request) -> Result<Answer, Fault> {
             Format::AdjacencyList => formats::lists::read_adjacency(stream, request)?,
             Format::Sif => formats::sif::read(stream, request)?,
             Format::Lgl => formats::lists::read_lgl(stream, request)?,
-            _ => unlabelled(edges::read(stream, request)?),
+            _ => unlabelled(edges::read(Content::Text(stream), request)?),
         },
     };
     answer.0.summary.format = Some(format);
@@ -94,7 +90,7 @@ impl Request<'_> {
     fn check_fits(&self, format: Format) -> Result<(), Cause> {
         use Format::{Dictionaries, Gexf, Gml, GraphMl, MatrixMarket, Npy, Npz, Pajek};
         let GraphOptions { source, target, weight, two_sided, name_attribute, .. } = self.options;
-        let has_columns = matches!(format, Format::Table | Format::Parquet);
+        let has_columns = matches!(format, Format::Table | Format::Parquet | Format::Workbook | Format::Columns);
         let has_edge_attributes = matches!(format, Gml | GraphMl | Gexf | Dictionaries);
         let has_node_attributes = matches!(format, Gml | GraphMl | Gexf | Pajek | Npz);
         let is_matrix = matches!(format, MatrixMarket | Npy | Npz);
@@ -104,6 +100,7 @@ impl Request<'_> {
             ("--source", source.is_some(), has_columns || is_sif_end(source, "1")),
             ("--target", target.is_some(), has_columns || is_sif_end(target, "3")),
             ("--weight", weight.is_some(), has_columns || has_edge_attributes),
+            ("--edge-type", self.options.edge_type.is_some(), has_columns || has_edge_attributes),
             ("--two-sided", *two_sided, has_columns || is_matrix),
             ("--name-attribute", name_attribute.is_some(), has_node_attributes),
             ("--label-attribute", self.label_attribute.is_some(), has_node_attributes),

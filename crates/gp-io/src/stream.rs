@@ -1,19 +1,41 @@
 //! Text that streams by, and its lines.
 
 use std::io::{self, Cursor, Read};
+use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use gp_graph::{Cancelled, Run};
 use memchr::{memchr2, memrchr2};
 
 use crate::error::Fault;
-use crate::input::{Gauge, Reader};
-use crate::{Cause, Encoding, MAX_ROW_BYTES};
+use crate::unpack::{Gauge, Reader};
+use crate::{Cause, MAX_ROW_BYTES};
 
 /// The limit on a row of METIS and on a piece of XML, which may be a hub or a picture.
 pub(crate) const MAX_PIECE_BYTES: usize = 16 << 20;
 
 const REFILL_BYTES: usize = 128 << 10;
+
+/// How a text without a byte-order mark is encoded. It parses from a label such as `latin1`,
+/// `windows-1252`, `shift_jis` or `utf-16le`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Cause;
+
+    fn from_str(label: &str) -> Result<Self, Cause> {
+        // Python writes `latin-1` and `utf_16le`.
+        let spellings = [label.to_owned(), label.replace(['-', '_'], ""), label.replace('_', "-")];
+        let known =
+            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
+        spellings
+            .iter()
+            .find_map(known)
+            .map(Self)
+            .ok_or_else(|| Cause::NoSuchEncoding(label.into()))
+    }
+}
 
 /// A window on a text. At first it shows a little more than [`MAX_ROW_BYTES`], to be judged by.
 pub(crate) struct Stream {

@@ -1,5 +1,11 @@
 //! Keeps users' text from acting on a terminal or in a spreadsheet.
 
+/// Rows of up to this many bytes are read, and so are this many bytes of leading comments.
+pub const MAX_ROW_BYTES: usize = 1 << 20;
+
+/// What is dropped around a cell without quotes.
+pub(crate) const PADDING: [char; 3] = [' ', '\t', '\u{a0}'];
+
 /// `text` with control characters, and those that reorder or break a line, written as escapes.
 pub fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -27,9 +33,9 @@ pub(crate) fn shown_bytes(bytes: &[u8]) -> String {
 }
 
 /// The first few of `names`, as a message shows them.
-pub(crate) fn listed(names: &[String]) -> String {
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     const MOST: usize = 12;
-    let first: Vec<_> = names.iter().take(MOST).map(|name| shown(name)).collect();
+    let first: Vec<_> = names.iter().take(MOST).map(|name| shown(name.as_ref())).collect();
     match names.len() {
         0 => "none".to_owned(),
         1..=MOST => first.join(", "),

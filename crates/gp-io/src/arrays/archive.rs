@@ -1,79 +1,65 @@
 //! The npz format: a zip archive of npy files.
 
-use std::io::{self, Read};
+use std::io::{Cursor, Read};
+use std::sync::Arc;
 
-use flate2::CrcReader;
-use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ZipArchive};
+use zip::ZipArchive;
 
-use super::Array;
-use crate::Cause;
+use super::array::Array;
 use crate::columns::find_name;
-use crate::error::malformed;
+use crate::error::{Cause, guarded, malformed};
+use crate::known::is_in;
+use crate::text::listed;
+use crate::unpack::check_unpacked;
 
-pub(crate) struct Archive<'a> {
-    members: Vec<Member<'a>>,
+pub(crate) type Zip = ZipArchive<Cursor<Arc<[u8]>>>;
+
+/// Opens a zip archive, unless it says that it unpacks to too much.
+pub(crate) fn open_zip(bytes: Arc<[u8]>) -> Result<Zip, Cause> {
+    let stored = bytes.len() as u64;
+    let zip = guarded(|| ZipArchive::new(Cursor::new(bytes)))?;
+    let sizes = (0..zip.len()).filter_map(|at| Some(zip.by_index_data(at).ok()?.size()));
+    check_unpacked(sizes.fold(0, u64::saturating_add), stored).map(|()| zip)
 }
 
-struct Member<'a> {
-    name: String,
-    stored: &'a [u8],
-    is_deflated: bool,
-    checksum: u32,
+pub(crate) struct Archive {
+    zip: Zip,
+    pub names: Vec<String>,
 }
 
-impl<'a> Archive<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, Cause> {
-        let damaged =
-            |error| malformed!("the zip archive is damaged ({error}); copy the file again");
-        let zip = ZipArchive::from_slice(bytes).map_err(damaged)?;
-        let mut members = Vec::new();
-        for entry in zip.entries() {
-            let entry = entry.map_err(damaged)?;
-            let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
-            let Some(name) = path.strip_suffix(".npy") else { continue };
-            let (start, end) =
-                zip.get_entry(entry.wayfinder()).map_err(damaged)?.compressed_data_range();
-            members.push(Member {
-                name: name.to_owned(),
-                stored: bytes.get(start as usize..end as usize).unwrap_or_default(),
-                is_deflated: entry.compression_method() != CompressionMethod::STORE,
-                checksum: entry.crc32(),
-            });
+impl Archive {
+    pub fn new(zip: Zip) -> Result<Self, Cause> {
+        let members = zip.file_names().flatten();
+        let names = Vec::from_iter(members.filter_map(|name| Some(name.strip_suffix(".npy")?.into())));
+        if names.is_empty() {
+            let format = "a zip archive, or a spreadsheet other than .xlsx";
+            return Err(Cause::OtherFormat { format, remedy: "unpack it, or save it as .xlsx" });
         }
-        if members.is_empty() {
-            let remedy = "unpack it, or export the sheet as CSV";
-            return Err(Cause::OtherFormat { format: "a workbook or a zip archive", remedy });
-        }
-        Ok(Self { members })
+        Ok(Self { zip, names })
     }
 
-    pub fn names(&self) -> Vec<&str> {
-        self.members.iter().map(|member| member.name.as_str()).collect()
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
     }
 
-    pub fn array(&self, name: &str) -> Result<Array<impl Read + use<'a>>, Cause> {
-        let Member { stored, is_deflated, checksum, .. } =
-            self.members[find_name(&self.names(), name, "array")?];
-        let bytes: Box<dyn Read + 'a> =
-            if is_deflated { Box::new(DeflateDecoder::new(stored)) } else { Box::new(stored) };
-        Array::open(Checked { bytes: CrcReader::new(bytes), checksum })
+    pub fn array(&self, name: &str) -> Result<Array, Cause> {
+        let name = &self.names[find_name(&self.names, name, "array")?];
+        let mut zip = self.zip.clone();
+        let member = guarded(|| zip.by_name(&format!("{name}.npy")))?;
+        // One byte more is enough to notice a member that is longer than it says.
+        let size = member.size().saturating_add(1);
+        Array::read(member.take(size))
     }
-}
 
-/// Compares the checksum at the end.
-struct Checked<R> {
-    bytes: CrcReader<R>,
-    checksum: u32,
-}
-
-impl<R: Read> Read for Checked<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.bytes.read(buffer)? {
-            0 if self.bytes.crc().sum() != self.checksum => {
-                Err(io::Error::other("an array does not match its checksum"))
-            }
-            count => Ok(count),
+    /// The only array, or else the one that has one of these `names`.
+    pub fn array_among(&self, names: &str) -> Result<Array, Cause> {
+        let is_wanted = |name: &&String| self.names.len() == 1 || is_in(names, name);
+        match Vec::from_iter(self.names.iter().filter(is_wanted))[..] {
+            [name] => self.array(name),
+            _ => Err(malformed!(
+                "cannot tell which of the arrays {} is meant; add #NAME to the file's name",
+                listed(&self.names)
+            )),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::roles::{are_two_kinds, named_weight};
-use crate::columns::plain_name;
+use super::roles::named_weight;
 use crate::error::malformed;
-use crate::table::is_number;
+use crate::known::{CYTOSCAPE, are_two_kinds, is_in, plain_name};
+use crate::table::{Head, SampleRow, is_number};
 use crate::text::shown;
-use crate::{Cause, GraphOptions, Heading};
+use crate::{Cause, GraphOptions};
 
 /// Checks the `numbers` of a column that became the weight for want of a better one. Its `name` may
 /// be empty.
@@ -50,19 +50,57 @@ pub fn check_weights(
     Ok(())
 }
 
-/// Refuses `ends` that are named like two kinds of thing, if their `first` cells could collide.
-pub(crate) fn check_sides(
-    ends: [&Heading; 2],
-    first: impl FnOnce() -> Result<[Vec<String>; 2], Cause>,
-    options: &GraphOptions,
-) -> Result<(), Cause> {
-    if options.two_sided || options.source.is_some() || !are_two_kinds(ends.map(|end| &*end.name)) {
+/// Refuses `ends` that are named like two kinds of thing, if their names could collide.
+pub(super) fn check_sides(head: &Head, ends: [usize; 2], options: &GraphOptions) -> Result<(), Cause> {
+    let names = head.names();
+    if options.two_sided || options.source.is_some() || !are_two_kinds(ends.map(|end| names[end])) {
         return Ok(());
     }
-    let [sources, targets] = first()?;
-    let sources: HashSet<_> = sources.into_iter().collect();
+    let sources: HashSet<_> = head.cells(ends[0]).collect();
     // Two ranges of numbers may first meet far below these rows.
-    let are_numbers = ends.iter().all(|end| end.is_numeric);
-    let shared = targets.into_iter().find(|name| are_numbers || sources.contains(name));
-    shared.map_or(Ok(()), |name| Err(Cause::UnclearSides(name)))
+    let are_numbers = ends.iter().all(|&end| head.is_numeric(end));
+    let shared = head.cells(ends[1]).find(|name| are_numbers || sources.contains(name));
+    shared.map_or(Ok(()), |name| Err(Cause::UnclearSides(name.into())))
 }
+
+/// Refuses the exports of Cytoscape and Neo4j in which no choice of columns would give the edges.
+pub(super) fn check_export(head: &Head, ends: Option<[usize; 2]>) -> Result<(), Cause> {
+    let (written, names) = (head.names(), head.plain_names());
+    let first = |name: &str| Some(head.rows.first()?.cell(written.iter().position(|it| *it == name)?));
+    let is_of_cytoscape = ["", "shared "].into_iter().any(|shared| {
+        let [name, kind] = ["name", "interaction"].map(|column| first(&format!("{shared}{column}")));
+        name.zip(kind).is_some_and(|(name, kind)| name.contains(&format!(" ({kind}) ")))
+    });
+    if is_of_cytoscape && ends.is_none_or(|ends| ends.iter().any(|&end| is_in(CYTOSCAPE, &names[end]))) {
+        Err(malformed!(
+            "this is Cytoscape's table of edges, which has the two ends only inside each edge's \
+             name; export the network itself, as GraphML or SIF"
+        ))
+    } else if first("_labels").is_some() && first("_start") == Some("") {
+        Err(malformed!(
+            "this export of Neo4j's has its nodes and its relationships in one table; keep only the \
+             rows that have a _start, or export it as GraphML"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses ends of which one is written `7` and the other `7.0`, as pandas does after a gap.
+pub(super) fn check_floats(head: &Head, [source, target]: [usize; 2]) -> Result<(), Cause> {
+    let is_whole = |cell: &str| cell.parse::<i64>().is_ok();
+    for [wholes, floats] in [[source, target], [target, source]] {
+        let is_mixed = |row: &SampleRow| {
+            is_whole(row.cell(wholes)) && row.cell(floats).strip_suffix(".0").is_some_and(is_whole)
+        };
+        if head.rows.len() > 2 && head.rows.iter().all(is_mixed) {
+            let [whole, float] = [wholes, floats].map(|at| shown(head.rows[0].cell(at)));
+            return Err(malformed!(
+                "one end has names like {whole} and the other like {float}, so they would never \
+                 meet; save both columns as whole numbers"
+            ));
+        }
+    }
+    Ok(())
+}
+

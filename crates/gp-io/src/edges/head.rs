@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::doubts::{check_sides, check_weights};
-use super::roles::{doubtful_ends, is_length, named_weight, sure_ends};
-use super::{EdgeColumns, choose_edge_columns};
-use crate::columns::{find_column, has_given_names, plain_name};
+use super::doubts::{check_export, check_floats, check_sides, check_weights};
+use super::roles::{EdgeColumns, choose_edge_columns, is_length, named_weight};
+use crate::columns::{find_column, has_given_names};
 use crate::error::{Fault, malformed};
+use crate::known::{doubtful_ends, neo4j_parts, plain_name, sure_ends};
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
-use crate::text::shown;
-use crate::{Cause, GraphOptions, Header, Heading, Separator};
+use crate::{Cause, GraphOptions, Header, Separator};
 
 /// Above so many names in text, or weights with decimals, a whole number stands out.
 const TELLING_ROWS: usize = 10;
@@ -17,6 +16,8 @@ const TELLING_ROWS: usize = 10;
 pub(super) struct EdgeWords<'a>(pub &'a GraphOptions);
 
 impl Vocabulary for EdgeWords<'_> {
+    const IS_OF_EDGES: bool = true;
+
     fn is_header(&self, names: &[String], below: &[SampleRow]) -> bool {
         let is_like_data = |ends: [usize; 2]| {
             let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
@@ -42,6 +43,7 @@ pub(super) fn choose(head: &mut Head, options: &GraphOptions) -> Result<EdgeColu
     }
     let columns =
         if head.header.is_some() { by_name(head, options) } else { by_place(head, options) };
+    check_export(head, columns.as_ref().ok().map(|it| it.ends)).map_err(|cause| head.blame(cause))?;
     let checked = columns.and_then(|columns| check_floats(head, columns.ends).map(|()| columns));
     let could_be_features = sure_ends(&head.plain_names()).is_none()
         && (1..head.width()).all(|column| head.is_numeric(column));
@@ -54,75 +56,85 @@ pub(super) fn choose(head: &mut Head, options: &GraphOptions) -> Result<EdgeColu
 }
 
 fn distinct_cells(head: &Head, column: usize) -> HashSet<&str> {
-    head.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()
+    head.cells(column).filter(|cell| !cell.is_empty()).collect()
 }
 
-/// Refuses ends of which one is written `7` and the other `7.0`, as pandas does after a gap.
-fn check_floats(head: &Head, [source, target]: [usize; 2]) -> Result<(), Cause> {
-    let is_whole = |cell: &str| cell.parse::<i64>().is_ok();
-    for [wholes, floats] in [[source, target], [target, source]] {
-        let is_mixed = |row: &SampleRow| {
-            is_whole(row.cell(wholes)) && row.cell(floats).strip_suffix(".0").is_some_and(is_whole)
-        };
-        if head.rows.len() > 2 && head.rows.iter().all(is_mixed) {
-            let [whole, float] = [wholes, floats].map(|at| shown(head.rows[0].cell(at)));
-            return Err(malformed!(
-                "one end has names like {whole} and the other like {float}, so they would never \
-                 meet; save both columns as whole numbers"
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a symmetric matrix with an empty diagonal and no names on its left.
+/// Refuses a square of numbers that looks like a matrix, but has no names that show it.
 pub(super) fn check_bare_matrix(head: &Head) -> Result<(), Fault> {
-    let has_names = head.rows.first().is_some_and(|top| top.cells.len() + 1 == head.rows.len())
-        && (counts_columns(&head.rows[0])
-            || !head.rows[0].cells.iter().any(|cell| is_number(cell)));
-    let rows = &head.rows[usize::from(has_names)..];
-    let is_row = |(at, row): (usize, &SampleRow)| {
-        let mirrors =
-            |(cell, other): (&String, &SampleRow)| is_number(cell) && cell == other.cell(at);
-        row.cells.len() == rows.len()
-            && row.cell(at).parse() == Ok(0.0)
-            && row.cells.iter().zip(rows).all(mirrors)
-    };
-    if rows.len() > 2 && rows.iter().enumerate().all(is_row) {
+    let all = Vec::from_iter(head.header.iter().chain(&head.rows));
+    let Some(top) = all.first() else { return Ok(()) };
+    // `,0,1,2` is also what pandas writes above an edge list.
+    let left = usize::from(names_match(head));
+    let has_names = left == 1 || top.cells.len() + 1 == all.len() && head.header.is_none() && (counts_columns(top) || !top.cells.iter().any(|cell| is_number(cell)));
+    let rows = &all[usize::from(has_names)..];
+    let cell = |row: usize, column: usize| rows[row].cell(left + column);
+    let is_square = rows.len() > 2 && rows.iter().all(|row| row.cells.len() == left + rows.len() && row.cells.iter().all(|cell| is_number(cell)));
+    let signs = || [
+        (0..rows.len()).all(|at| cell(at, at).parse() == Ok(0.0)),
+        (0..rows.len()).all(|row| (0..row).all(|column| cell(row, column) == cell(column, row))),
+    ];
+    if is_square && signs().into_iter().filter(|&sign| sign).count() + left >= 2 {
         return Err(head.blame(malformed!(
-            "this looks like an adjacency matrix; put the names of the nodes on top and on the left, \
-             or pass --source and --target if it lists edges"
+            "this looks like an adjacency matrix; put names of the nodes that are not 0, 1, 2 on top \
+             and on the left, or pass --source and --target if it lists edges"
         )));
     }
     Ok(())
 }
 
 /// The word by which KONECT says whether a network is `sym`, `asym` or `bip`.
-pub(super) fn konect_kind(head: &Head) -> Option<&str> {
+fn konect_kind(head: &Head) -> Option<&str> {
     let kind = head.comments.first()?.strip_prefix('%')?.split_whitespace().next()?;
     ["sym", "asym", "bip"].contains(&kind).then_some(kind)
 }
 
+/// Whether the table says that its `ends` are different nodes even under one name.
+pub(super) fn declares_two_sides(head: &Head, ends: [usize; 2]) -> bool {
+    let [source, target] = ends.map(|end| neo4j_parts(head.names()[end]));
+    konect_kind(head) == Some("bip") || (source.1, target.1) == ("START_ID", "END_ID") && source.2 != target.2
+}
+
+/// Whether the edges have directions, if the table says so as KONECT, SNAP, Gephi or Neo4j do.
+pub(super) fn declares_directions(head: &Head) -> Option<bool> {
+    let comment = head.comments.first().and_then(|line| line.split_whitespace().nth(1));
+    let kind = head.plain_names().iter().position(|name| name == "type").and_then(|at| head.cells(at).next());
+    let roles = head.names().into_iter().map(|name| neo4j_parts(name).1);
+    comment.into_iter().chain(kind).chain(roles).find_map(|word| match word {
+        "asym" | "Directed" | "START_ID" => Some(true),
+        "sym" | "Undirected" => Some(false),
+        _ => None,
+    })
+}
+
 /// Whether the table is an adjacency matrix: numbers, with the same names on top and on the left.
 pub(super) fn is_matrix(head: &Head) -> bool {
+    let top = head.header.iter().chain(&head.rows).next().map_or(&[][..], |top| &top.cells[1..]);
+    (top.len() > 3 || top.len() > 1 && !top.iter().all(|name| is_number(name))) && names_match(head)
+}
+
+fn names_match(head: &Head) -> bool {
     let mut rows = head.header.iter().chain(&head.rows);
     let Some(top) = rows.next() else { return false };
-    let names = &top.cells[1..];
-    // `,0,1,2` is also what pandas writes above an edge list.
-    (names.len() > 3 || names.len() > 1 && !names.iter().all(|name| is_number(name)))
-        && rows.clone().nth(1).is_some()
+    rows.clone().nth(1).is_some()
         && rows.enumerate().all(|(at, row)| {
-            names.get(at) == row.cells.first() && row.cells[1..].iter().all(|cell| is_number(cell))
+            is_top_name_of(top.cell(at + 1), row.cell(0)) && row.cells[1..].iter().all(|cell| is_number(cell))
         })
 }
 
+/// Whether a column is named after a row. R puts a point for any sign, and an `X` before a digit.
+pub(super) fn is_top_name_of(top: &str, left: &str) -> bool {
+    let mended = left.replace(|c: char| !c.is_alphanumeric() && c != '_', ".");
+    !top.is_empty() && (top == left || top == mended || top.strip_prefix('X') == Some(&mended))
+}
+
 fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
-    let headings = head.headings(|at| head.is_numeric(at) && !(at == 0 && ascends(head)));
+    let headings = head.headings(|at| head.is_numeric(at) && !(at == 0 && head.index == 0 && ascends(head)));
     let columns = choose_edge_columns(&headings, options)?;
     let names = head.plain_names();
     if options.source.is_none()
         && sure_ends(&names).or_else(|| doubtful_ends(&names)).is_none()
         && names[0].is_empty()
+        && head.kinds.is_empty()
         && columns.ends == [1, 2]
         && !head.rows.is_empty()
         && (0..names.len()).all(|at| head.is_numeric(at) == (at > 0))
@@ -136,9 +148,7 @@ fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
     if let Some(column) = columns.weight.filter(|_| named_weight(&names).is_none()) {
         check_weights("", numbers(head, column), options)?;
     }
-    let cells = |at| head.rows.iter().map(|row| row.cell(at).to_owned()).collect();
-    let ends = columns.ends.map(|at| Heading::new(&headings[at].name, head.is_numeric(at)));
-    check_sides(ends.each_ref(), || Ok(columns.ends.map(cells)), options)?;
+    check_sides(head, columns.ends, options)?;
     Ok(columns)
 }
 
@@ -146,35 +156,38 @@ fn by_place(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
     let names = head.names();
     let find = |option: &Option<String>| find_column(&names, option.as_deref());
     let given = [find(&options.source)?, find(&options.target)?, find(&options.weight)?];
-    let mut free = (0..names.len()).filter(|&at| !given.contains(&Some(at)));
+    let kind = find(&options.edge_type)?;
+    let mut free = (0..names.len()).filter(|&at| !given.contains(&Some(at)) && Some(at) != kind);
     let [source, target, weight] = given.map(|column| column.or_else(|| free.next()));
     let ends = source.zip(target).filter(|(source, target)| source != target);
-    let ends = ends.ok_or(Cause::UnclearColumn { role: "target" })?.into();
-    if given[..2] == [None; 2] && names.len() > 2 && !head.is_numeric(2) {
+    let ends = ends.ok_or(Cause::unclear("target", []))?.into();
+    if given[..2] == [None; 2] && kind.is_none() && names.len() > 2 && !head.is_numeric(2) {
         // In `a likes b` and `1 a b`, names recur between the third column and one other.
         let cells = [0, 1, 2].map(|column| distinct_cells(head, column));
         let meets_third = (1..=2).find(|number| !cells[number - 1].is_disjoint(&cells[2]));
         if let Some(number) = meets_third.filter(|_| cells[0].is_disjoint(&cells[1])) {
-            return Err(malformed!(
-                "the third column seems to hold nodes; pass --source {number} --target 3 \
-                 --unweighted, or name other columns so"
-            ));
+            // Those options would lose any further targets.
+            let has_more = head.rows.iter().any(|row| row.cells.iter().skip(3).any(|it| !is_number(it)));
+            return Err(match has_more {
+                true => malformed!("the third and later columns seem to hold nodes; if this is SIF, end its name in .sif, and otherwise give it a header"),
+                false => malformed!("the third column seems to hold nodes; pass --source {number} --target 3 --unweighted, or name other columns so"),
+            });
         }
     }
     let weight = weight.filter(|_| !options.unweighted);
     // KONECT says that its third column is the weight and its fourth a time.
     if let Some(column) = weight.filter(|_| given[2].is_none() && konect_kind(head).is_none()) {
         if free.any(|column| head.is_numeric(column)) {
-            return Err(Cause::UnclearColumn { role: "weight" });
+            return Err(Cause::unclear("weight", []));
         }
         check_weights("", numbers(head, column), options)?;
     }
-    Ok(EdgeColumns { ends, weight })
+    Ok(EdgeColumns { ends, weight, kind })
 }
 
 /// The first values of a column, with NaN for any that is not written plainly.
 fn numbers(head: &Head, column: usize) -> impl Iterator<Item = f64> + Clone {
-    head.rows.iter().map(move |row| row.cell(column).parse().unwrap_or(f64::NAN))
+    head.cells(column).map(|cell| cell.parse().unwrap_or(f64::NAN))
 }
 
 /// Whether a row is `0,1,…`, as pandas calls columns without names.
@@ -184,7 +197,7 @@ fn counts_columns(row: &SampleRow) -> bool {
 
 /// Whether the first column numbers the rows, as a saved index does.
 fn ascends(head: &Head) -> bool {
-    let values: Option<Vec<u64>> = head.rows.iter().map(|row| row.cell(0).parse().ok()).collect();
+    let values: Option<Vec<u64>> = head.cells(0).map(|cell| cell.parse().ok()).collect();
     values.is_some_and(|values| values.is_sorted_by(|a, b| a < b))
 }
 
@@ -215,7 +228,13 @@ fn starts_with_header(head: &Head) -> Result<bool, Fault> {
     } else if !(0..width).any(|column| head.has_text_above_numbers(column)) {
         let ends = [first.cell(0), first.cell(1)];
         let is_end = |cell: &str| ["source", "target"].contains(&cell.to_lowercase().as_str());
-        if ends.into_iter().any(is_end)
+        // `account` stands out above `A1`, `Ann` or `ann@example.org`.
+        let marks: [fn(char) -> bool; 3] = [char::is_numeric, char::is_uppercase, |c| "@:/.".contains(c)];
+        let stands_out = |end: usize| {
+            let is_mark = |mark| !ends.iter().any(|cell| cell.contains(mark)) && below.iter().all(|row| row.cell(end).contains(mark));
+            below.len() > 2 && marks.into_iter().any(is_mark)
+        };
+        if (ends.into_iter().any(is_end) || (0..2).any(stands_out))
             && !ends.into_iter().any(|cell| is_node(cell) || is_number(cell))
             && !below.is_empty()
             && !(2..width).any(|at| is_number(first.cell(at)))

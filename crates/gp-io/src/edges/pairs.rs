@@ -21,15 +21,14 @@ pub fn read_pairs(
 
 fn read(input: &Input, header: Header, names: &Names) -> Result<Vec<(NodeId, NodeId)>, Fault> {
     let options = GraphOptions { header, unweighted: true, ..GraphOptions::default() };
-    let mut table = Table::open(input, header, &EdgeWords(&options))?;
+    let mut table = Table::open(input.open()?, header, &EdgeWords(&options))?;
     let [source, target] = choose(&mut table.head, &options)?.ends;
     let (width, mut pairs) = (table.head.width(), Vec::new());
-    table.each_row(|row| {
+    table.each_row(&[source, target], |row, _| {
         row.check_width(width)?;
         let node = |column, role| {
             row.required(column, role)?;
-            let name = String::from_utf8_lossy(row.cell(column));
-            names.node(&name).ok_or_else(|| Cause::UnknownNode(name.into()))
+            names.node(row.text(column)).ok_or_else(|| Cause::UnknownNode(row.text(column).into()))
         };
         pairs.push((node(source, "source")?, node(target, "target")?));
         Ok(())

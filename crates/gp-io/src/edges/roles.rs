@@ -1,65 +1,8 @@
 //! Decides by their names which columns or attributes hold the ends and the weight.
 
-use crate::columns::{find_column, is_index, names_of, plain_name};
+use crate::columns::{find_column, names_of};
+use crate::known::{LENGTHS, NEVER_ENDS, NEVER_WEIGHTS, WEIGHTS, doubtful_ends, is_index, plain_name, sure_ends};
 use crate::{Cause, GraphOptions, Heading, WeightsAre};
-
-/// Words for the two ends. Each pair may be followed by one of [`END_SUFFIXES`].
-const ENDS: &[[&str; 2]] = &[["source", "target"], ["from", "to"], ["src", "dst"]];
-const END_SUFFIXES: &[&str] = &["", "id", "node", "nodeid", "name"];
-
-/// Pairs that could as well be nodes, and so name columns only when the rows below differ.
-const DOUBTFUL_ENDS: &[[&str; 2]] = &[
-    ["source", "destination"],
-    ["src", "dest"],
-    ["origin", "destination"],
-    ["sender", "receiver"],
-    ["sender", "recipient"],
-    ["parent", "child"],
-    ["head", "tail"],
-    ["start", "end"],
-    ["startid", "endid"],
-    ["u", "v"],
-    ["row", "col"],
-];
-
-/// Likewise doubtful, when followed by `1` and `2` or by `a` and `b`.
-const STEMS: &[&str] = &[
-    "node",
-    "id",
-    "nodeid",
-    "vertex",
-    "v",
-    "protein",
-    "gene",
-    "user",
-    "item",
-    "name",
-    "interactor",
-];
-
-/// Likewise doubtful, when the first two columns have two of them, with one of [`END_SUFFIXES`].
-const ROLES: &str = "user person account node friend neighbor neighbour contact partner follower \
-    followed followee following citing cited paper author coauthor item product movie customer bait prey";
-
-/// Names of similarities; the first that a header has is used.
-const WEIGHTS: &[&str] =
-    &["weight", "weights", "edgeweight", "combinedscore", "similarity", "strength", "w"];
-
-/// Starts or ends of words, and whole words, in the names of lengths.
-const LENGTHS: [&str; 2] = [
-    "dist cost duration resistance dissimilar latency delay metres meters miles seconds minutes hours",
-    "len km secs mins hops rmsd divergence",
-];
-/// The same for other columns that are not similarities.
-const NEVER_WEIGHTS: [&str; 2] = [
-    "time date year price pval qval rank type label index unnamed",
-    "id edgeid suid osmid key ts t hour day week month epoch created updated modified lag class \
-     group layer at p fdr evalue",
-];
-
-/// Words in the names of columns that describe an edge, and so are not its ends.
-const NEVER_ENDS: [&str; 2] =
-    ["timestamp", "year date time suid edge edgeid interaction relation predicate"];
 
 /// The columns of an edge list that are used, counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,31 +11,14 @@ pub struct EdgeColumns {
     pub ends: [usize; 2],
     /// That of the weight, if there is one.
     pub weight: Option<usize>,
+    /// That of the kind of link, if one was asked for.
+    pub kind: Option<usize>,
 }
 
-fn find_pair(names: &[String], pair: [String; 2]) -> Option<[usize; 2]> {
-    let [a, b] = pair.map(|word| names.iter().position(|name| *name == word));
-    Some([a?, b?])
-}
-
-pub(crate) fn sure_ends(names: &[String]) -> Option<[usize; 2]> {
-    END_SUFFIXES.iter().find_map(|suffix| {
-        ENDS.iter().find_map(|pair| find_pair(names, pair.map(|word| format!("{word}{suffix}"))))
-    })
-}
-
-pub(super) fn doubtful_ends(names: &[String]) -> Option<[usize; 2]> {
-    let stemmed = STEMS.iter().flat_map(|stem| {
-        [["1", "2"], ["a", "b"]].map(|pair| pair.map(|suffix| format!("{stem}{suffix}")))
-    });
-    let mut pairs = DOUBTFUL_ENDS.iter().map(|pair| pair.map(String::from)).chain(stemmed);
-    let is_role = |name: &String| {
-        ROLES
-            .split_whitespace()
-            .any(|role| name.strip_prefix(role).is_some_and(|rest| END_SUFFIXES.contains(&rest)))
-    };
-    let roles = names.get(..2).is_some_and(|ends| ends[0] != ends[1] && ends.iter().all(is_role));
-    pairs.find_map(|pair| find_pair(names, pair)).or(roles.then_some([0, 1]))
+impl EdgeColumns {
+    pub(super) fn used(self) -> Vec<usize> {
+        self.ends.into_iter().chain(self.weight).chain(self.kind).collect()
+    }
 }
 
 fn has_word(name: &str, [parts, words]: [&str; 2]) -> bool {
@@ -136,34 +62,42 @@ pub fn choose_edge_columns(
     let find = |option: &Option<String>| find_column(&written, option.as_deref());
     let (given, given_weight) =
         ([find(&options.source)?, find(&options.target)?], find(&options.weight)?);
-    let has_index = names.len() > 2 && is_index(&names[0]) && !names[1].is_empty();
-    let columns = usize::from(has_index)..names.len();
+    let kind = find(&options.edge_type)?;
+    let index = headings.iter().filter(|heading| heading.is_index).count();
+    let is_saved = names.len() > 2 && is_index(&names[0]) && !names[1].is_empty();
+    let columns = (index.max(is_saved.into())..names.len()).filter(|&at| Some(at) != kind);
     let weight = given_weight.or_else(|| named_weight(&names).filter(|_| names.len() > 2));
 
     let known = sure_ends(&names).or_else(|| doubtful_ends(&names));
+    // An index holds ends only when the other columns are too few.
+    let is_needed = columns.clone().filter(|&at| Some(at) != weight).count() < 2;
+    let possible = (0..index).filter(|_| is_needed).chain(columns.clone());
+    let unclear = |role| Cause::unclear(role, written.iter().copied());
     let end = |side: usize, other: Option<usize>, role| {
         let usual = known.into_iter().flat_map(|ends| [ends[side], ends[1 - side]]);
         let mut free =
-            usual.chain(columns.clone()).filter(|&at| ![weight, other].contains(&Some(at)));
+            usual.chain(possible.clone()).filter(|&at| ![weight, other].contains(&Some(at)));
         let end = given[side].or_else(|| free.next()).filter(|&at| Some(at) != other);
-        end.ok_or(Cause::UnclearColumn { role })
+        end.ok_or_else(|| unclear(role))
     };
     let source = end(0, given[1], "source")?;
     let ends = [source, end(1, Some(source), "target")?];
 
     let is_twice = |at: usize| names.iter().filter(|name| **name == names[at]).count() > 1;
-    if given[0].is_none() && names.len() > 2 && is_twice(ends[0]) && !is_twice(ends[1]) {
-        return Err(Cause::UnclearColumn { role: "source" });
+    let is_text = |at: usize| !headings[at].is_numeric;
+    let has_rival = known.is_none() && index > 0 && !is_needed && is_text(0) && is_text(ends[0]) && !is_text(ends[1]);
+    if given[0].is_none() && (has_rival || names.len() > 2 && is_twice(ends[0]) && !is_twice(ends[1])) {
+        return Err(unclear("source"));
     }
     let others: Vec<_> = columns.filter(|at| !ends.contains(at)).collect();
     let has_choice = known.is_none() && others.iter().any(|&at| Some(at) != weight);
     for (side, role) in ["source", "target"].into_iter().enumerate() {
         let describes_edge = names[ends[side]] == "id" || has_word(written[ends[side]], NEVER_ENDS);
         if has_choice && given[side].is_none() && describes_edge {
-            return Err(Cause::UnclearColumn { role });
+            return Err(unclear(role));
         }
     }
-    Ok(EdgeColumns { ends, weight: choose_weight(headings, &others, given_weight, options)? })
+    Ok(EdgeColumns { ends, kind, weight: choose_weight(headings, &others, given_weight, options)? })
 }
 
 pub(super) fn named_weight(names: &[String]) -> Option<usize> {
@@ -199,21 +133,6 @@ pub(crate) fn choose_weight(
     match choices.find(|found| !found.is_empty()).as_deref() {
         None => Ok(None),
         Some(&[only]) => Ok(Some(only)),
-        Some(_) => Err(Cause::UnclearColumn { role: "weight" }),
+        Some(several) => Err(Cause::unclear("weight", several.iter().map(|&at| name(at)))),
     }
-}
-
-/// Whether two ends are named like the users and the items of a table of ratings.
-pub fn are_two_kinds(ends: [&str; 2]) -> bool {
-    let is_one_of = |name: &str, words: &[&str]| {
-        words
-            .iter()
-            .any(|word| plain_name(name).strip_suffix("id").unwrap_or(&plain_name(name)) == *word)
-    };
-    let [who, what] = [
-        &["user", "customer", "author", "actor", "reader", "buyer", "student"][..],
-        &["item", "product", "movie", "paper", "film", "book", "song", "course"],
-    ];
-    let [a, b] = ends;
-    is_one_of(a, who) && is_one_of(b, what) || is_one_of(a, what) && is_one_of(b, who)
 }

@@ -2,18 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::columns::{find_column, is_index, names_of, plain_name};
-use crate::edges::sure_ends;
+use crate::columns::{find_column, names_of};
 use crate::error::malformed;
-use crate::labels::columns::{LABELS, NODES};
+use crate::known::{IDENTIFIERS, LABELS, NODES, SUBJECTS, is_in, is_index, plain_name, sure_ends};
 use crate::{Cause, FeatureOptions, Heading};
-
-/// Names that are never those of features; the first that a header has names the rows.
-pub(super) const IDENTIFIERS: &[&str] =
-    &["node", "nodeid", "id", "nodename", "vertex", "vertexid", "name"];
-
-/// Beside [`NODES`], names of a first column whose distinct whole numbers name the rows.
-const SUBJECTS: &[&str] = &["sample", "patient", "subject", "participant", "customer", "paper"];
 
 /// A column with a whole number of its own in so many rows is hardly a measurement.
 pub(super) const COUNTED_ROWS: usize = 10;
@@ -23,13 +15,15 @@ pub(super) const COUNTED_ROWS: usize = 10;
 pub struct FeatureColumns {
     /// The one that names the rows, if any does.
     pub node: Option<usize>,
-    /// The features, of which there is at least one.
+    /// The numeric features.
     pub features: Vec<usize>,
+    /// The categories and the free text.
+    pub texts: Vec<usize>,
 }
 
 impl FeatureColumns {
     pub(crate) fn used(&self) -> Vec<usize> {
-        self.features.iter().copied().chain(self.node).collect()
+        self.features.iter().chain(&self.texts).copied().chain(self.node).collect()
     }
 }
 
@@ -50,7 +44,7 @@ pub fn choose_feature_columns(
     // Beside `x` or `z`, `y` is a coordinate; beside `x1`, `x2`, … it is what a model predicts.
     let has_axes =
         names.iter().any(|name| name == "x") || names.windows(2).any(|pair| pair == ["y", "z"]);
-    let is_label = |name: &str| LABELS.contains(&name) || name == "y" && !has_axes;
+    let is_label = |name: &str| is_in(LABELS, name) || name == "y" && !has_axes;
     let mut is_free: Vec<_> = names.iter().map(|name| !is_label(name)).collect();
     for name in &options.ignore {
         find_column(&written, Some(name))?.inspect(|&at| is_free[at] = false);
@@ -66,13 +60,13 @@ pub fn choose_feature_columns(
     };
     let first = free().find(|&at| !is_index(at)).filter(|&at| at <= 1);
     let subject = first.filter(|&at| {
-        NODES.iter().chain(SUBJECTS).any(|&word| word == names[at]) && is_distinct(at)
+        (is_in(NODES, &names[at]) || is_in(SUBJECTS, &names[at])) && is_distinct(at)
     });
     let is_text = |at: usize| !headings[at].is_numeric || Some(at) == subject;
 
     let node = find_column(&written, options.node_column.as_deref())?
-        .or_else(|| IDENTIFIERS.iter().find_map(|word| free().find(|&at| names[at] == *word)))
-        .or_else(|| free().find(|&at| is_text(at) && NODES.contains(&names[at].as_str())))
+        .or_else(|| IDENTIFIERS.split(' ').find_map(|word| free().find(|&at| names[at] == word)))
+        .or_else(|| free().find(|&at| is_text(at) && is_in(NODES, &names[at])))
         .or(subject)
         .or_else(|| first.filter(|&at| is_key(written[at])))
         // Each `reset_index` or saving puts a new index before the one that names the rows.
@@ -88,12 +82,12 @@ pub fn choose_feature_columns(
         ));
     }
     let is_feature = |&at: &usize| {
-        let is_identifier = IDENTIFIERS.contains(&names[at].as_str()) || is_key(written[at]);
-        Some(at) != node && !is_text(at) && !is_index(at) && !is_identifier
+        let is_identifier = is_in(IDENTIFIERS, &names[at]) || is_key(written[at]);
+        Some(at) != node && !is_index(at) && !is_identifier
     };
-    let features: Vec<_> = free().filter(is_feature).collect();
+    let (texts, features): (Vec<_>, Vec<_>) = free().filter(is_feature).partition(|&at| is_text(at));
     match (node, &features[..]) {
-        (_, []) => Err(Cause::NoFeatures),
+        (_, []) if texts.is_empty() => Err(Cause::NoFeatures),
         (None, [0, others @ ..])
             if !others.is_empty()
                 && is_distinct(0)
@@ -104,7 +98,7 @@ pub fn choose_feature_columns(
                  header if it names the rows, and otherwise move it behind another column"
             ))
         }
-        _ => Ok(FeatureColumns { node, features }),
+        _ => Ok(FeatureColumns { node, features, texts }),
     }
 }
 
@@ -115,5 +109,5 @@ fn is_key(name: &str) -> bool {
     };
     end.eq_ignore_ascii_case("id") && stem.ends_with(['_', ' ', '.', '-'])
         || matches!(end, "Id" | "ID") && stem.ends_with(char::is_lowercase)
-        || end == "id" && NODES.contains(&name)
+        || end == "id" && is_in(NODES, name)
 }

@@ -1,44 +1,37 @@
 //! Reads features from a table, on all threads.
 
-use gp_graph::{NodeId, Run, memory};
+use gp_graph::{Features, NodeId, Numbers, Run, memory};
 
-use super::roles::{COUNTED_ROWS, IDENTIFIERS, choose_feature_columns};
-use super::{FeatureOptions, FeatureSummary, FeatureValues, NamedFeatures};
-use crate::columns::{is_index, plain_name};
+use super::roles::{COUNTED_ROWS, FeatureColumns, choose_feature_columns};
 use crate::error::{Fault, malformed};
+use crate::known::{FAILED, IDENTIFIERS, is_in, is_index, is_missing, plain_name};
+use crate::names::Coded;
 use crate::stream::{Stream, utf8};
-use crate::table::{Block, Head, Marks, SampleRow, Span, Table, Vocabulary, is_number};
+use crate::table::{Block, Head, Marks, SampleRow, Span, Vocabulary, is_number};
 use crate::text::shown;
-use crate::{Cause, Format, Header, Names};
+use crate::{Cause, FeatureOptions, Header, Names};
 
-/// What people and programs write for a missing value, as plain names.
-const MISSING: &[&str] = &["", "na", "nan", "null", "none", "missing", "div0", "value"];
-
-struct FeatureWords;
+pub(super) struct FeatureWords;
 
 impl Vocabulary for FeatureWords {
     const LEAST_COLUMNS: usize = 1;
+    const NEEDED: &str = "features must be in a table, an array or a sparse matrix";
 
     fn is_header(&self, names: &[String], below: &[SampleRow]) -> bool {
         let Some(next) = below.first() else { return false };
-        let words = names.iter().filter(|name| !MISSING.contains(&name.as_str()));
+        let words = names.iter().filter(|name| !is_gap(name));
         let is_flag = |name: &String| flag(name.as_bytes()).is_some();
         // R's `write.table` gives the column of its row names no cell.
         let fits = (names.len()..=names.len() + 1).contains(&next.cells.len());
         words.filter(|name| !is_flag(name)).count() > 1
-            && (fits || IDENTIFIERS.contains(&names[0].as_str()))
+            && (fits || is_in(IDENTIFIERS, &names[0]))
             && next.cells.iter().any(|cell| is_number(cell))
     }
 }
 
-pub(super) fn read(
-    stream: Stream,
-    options: &FeatureOptions,
-    run: &Run,
-) -> Result<NamedFeatures, Fault> {
-    let mut table = Table::of(stream, options.header, &FeatureWords)?;
-    let head = &mut table.head;
-    if let Some(cell) = head.comments.iter().find_map(|comment| spreadsheet_error(comment)) {
+pub(super) fn choose(head: &mut Head, options: &FeatureOptions) -> Result<FeatureColumns, Fault> {
+    // A failed formula makes its row look like a comment.
+    if let Some(cell) = FAILED.split(' ').find(|cell| head.comments.iter().any(|line| line.starts_with(cell))) {
         return Err(Cause::BadFeature(cell.into()).within("above the first row".into()).into());
     }
     let is_word2vec = head.header.is_none() && starts_with_counts(head);
@@ -55,117 +48,100 @@ pub(super) fn read(
     }
 
     let counts_rows =
-        head.rows.len() >= COUNTED_ROWS && counts_up(head.rows.iter().map(|row| row.cell(0)));
+        head.rows.len() >= COUNTED_ROWS && counts_up(head.cells(0));
     // R calls an unnamed index `X`.
     let is_named =
         is_word2vec || counts_rows && ["X", "row", "idx", "#", "...1"].contains(&head.names()[0]);
     let mut headings = head.headings(|at| holds_numbers(head, at) && !(at == 0 && is_named));
-    headings.truncate(head.header.as_ref().or(head.rows.first()).map_or(0, |row| row.cells.len()));
+    headings.truncate(head.filled_width());
     // A bare count of the rows has a message of its own.
     let may_be_index = counts_rows && head.header.is_none() && headings.len() > 1;
     let integers = |at| {
-        head.rows.iter().map(|row| row.cell(at).parse().ok().filter(|_| !may_be_index)).collect()
+        head.cells(at).map(|cell| cell.parse().ok().filter(|_| !may_be_index)).collect()
     };
     let roles = choose_feature_columns(&headings, integers, options);
     let roles = roles.map_err(|cause| head.blame(cause))?;
-    if may_be_index && roles.features[0] == 0 {
+    if may_be_index && roles.features.first() == Some(&0) {
         return Err(head.blame(Cause::UnclearIndex));
     }
-    let (mut layout, node) = (head.layout(&roles.used()), roles.node.map(|at| head.column(at)));
-    layout.ignored.retain(|column| column.index < headings.len());
-
-    let (names, values) = read_rows(table, headings.len(), roles.node, &roles.features, run)?;
-    refuse_totals(&names, &values, roles.features.len())?;
-    let summary = FeatureSummary { format: Format::Table, layout, node };
-    Ok(NamedFeatures {
-        names,
-        columns: roles.features.len(),
-        values: FeatureValues::F64(values),
-        summary,
-    })
+    Ok(roles)
 }
 
 /// The rows of a block.
 #[derive(Default)]
 struct Piece {
-    /// Each row's name, and where the row starts.
-    names: Vec<(Span, usize)>,
+    /// Where each row starts.
+    starts: Vec<usize>,
+    /// Each row's texts, and then its name.
+    texts: Vec<Span>,
     values: Vec<f64>,
     marks: Marks,
 }
 
-/// The names in the column `node`, and the finite numbers in the columns `features`, row by row.
-pub(crate) fn read_rows(
-    table: Table,
-    width: usize,
-    node: Option<usize>,
-    features: &[usize],
-    run: &Run,
-) -> Result<(Names, Vec<f64>), Fault> {
-    let separator = table.head.separator;
-    let columns: Vec<_> = features.iter().map(|&at| table.head.column(at)).collect();
-    let parse = |block: &mut Block, piece: &mut Piece, _: &Names| {
-        piece.names.clear();
+pub(super) fn read_rows(head: Head, stream: Stream, columns: &FeatureColumns, run: &Run) -> Result<(Names, Features), Fault> {
+    let (separator, width) = (head.separator, head.filled_width());
+    let [numeric, textual] = [&columns.features, &columns.texts].map(|all| Vec::from_iter(all.iter().map(|&at| head.column(at))));
+    let parse = |block: &mut Block, piece: &mut Piece, _: &()| {
+        piece.starts.clear();
+        piece.texts.clear();
         piece.values.clear();
         block.split(0, separator, |row| {
             row.check_width(width)?;
-            if let Some(column) = node {
-                piece.names.push((row.required(column, "node")?, row.start));
-            }
-            for column in &columns {
+            piece.starts.push(row.start);
+            piece.texts.extend(columns.texts.iter().map(|&at| row.cells.get(at).copied().unwrap_or_default()));
+            piece.texts.extend(columns.node.map(|at| row.required(at, "node")).transpose()?);
+            for column in &numeric {
                 let cell = row.cell(column.index);
                 let value = match cell {
                     &[digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
-                    _ => {
-                        Some(piece.marks.number(cell, row.start)).filter(|value| value.is_finite())
-                    }
+                    _ => Some(piece.marks.number(cell, row.start)).filter(|value| value.is_finite()),
                 };
-                piece.values.push(value.or_else(|| flag(cell)).ok_or_else(|| {
-                    let place = match column.name {
-                        Some(_) => format!("column {column}"),
-                        None => column.to_string(),
-                    };
-                    Cause::BadFeature(String::from_utf8_lossy(cell).into()).within(place)
+                let gap = || is_gap(row.text(column.index)).then_some(f64::NAN);
+                piece.values.push(value.or_else(|| flag(cell)).or_else(gap).ok_or_else(|| {
+                    let place = column.name.as_ref().map_or(column.to_string(), |_| format!("column {column}"));
+                    Cause::BadFeature(row.text(column.index).into()).within(place)
                 })?);
             }
             Ok(())
         })
     };
-    let (mut names, mut marks) = (Names::default(), Marks::default());
-    let settle = |block: &Block, piece: &mut Piece, names: &mut Names| {
+    let (mut names, mut marks, mut rows) = (Names::default(), Marks::default(), 0);
+    let mut texts = Vec::from_iter(textual.iter().map(|_| Coded::default()));
+    let settle = |block: &Block, piece: &mut Piece, (): &mut ()| {
         marks.merge(&mut piece.marks, block);
-        piece.names.iter().try_for_each(|&(name, row)| {
-            let pushed = utf8(name.of(block.text())).and_then(|name| names.push(name));
-            pushed.map_err(|cause| cause.at(block.line_at(row)))
+        rows += piece.starts.len();
+        let mut cells = piece.texts.iter().map(|cell| utf8(cell.of(block.text())).unwrap_or_default());
+        piece.starts.iter().try_for_each(|&row| {
+            texts.iter_mut().zip(&mut cells).for_each(|(column, cell)| column.push(cell));
+            let name = columns.node.and_then(|_| cells.next());
+            name.map_or(Ok(()), |name| names.push(name).map_err(|cause| cause.at(block.line_at(row))))
         })
     };
     let mut values = memory::with_capacity(1 << 20);
-    table.into_blocks()?.process(run, &mut names, parse, settle, |piece| {
+    head.blocks(stream)?.process(run, &mut (), parse, settle, |piece| {
+        if values.len() + piece.values.len() > values.capacity() {
+            memory::check(2 * size_of_val(&values[..]))?;
+        }
         values.extend_from_slice(&piece.values);
         Ok(())
     })?;
     marks.check(separator)?;
-    if node.is_none() {
-        names = Names::places(0, values.len() / features.len());
-    }
-    Ok((names, values))
-}
-
-/// The failed formula that a line starts with, which makes it look like a comment.
-fn spreadsheet_error(line: &str) -> Option<&'static str> {
-    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
-    errors.into_iter().find(|error| line.starts_with(error))
+    let number_names = numeric.into_iter().map(|column| column.name.unwrap_or_default()).collect();
+    let texts = texts.into_iter().zip(textual).map(|(texts, column)| texts.finish(column.name.unwrap_or_default()));
+    Ok((names, Features { rows, number_names, numbers: Numbers::F64(values), sparse: None, texts: texts.collect() }))
 }
 
 /// Refuses a last row that is called `Total` and adds up the first feature of the others.
-fn refuse_totals(names: &Names, values: &[f64], columns: usize) -> Result<(), Cause> {
-    let Some(last) = names.len().checked_sub(1).filter(|&last| last > 1) else { return Ok(()) };
+pub(super) fn refuse_totals(names: &Names, features: &Features) -> Result<(), Cause> {
+    let (Numbers::F64(values), last @ 2.., columns @ 1..) = (&features.numbers, names.len().saturating_sub(1), features.number_names.len()) else {
+        return Ok(());
+    };
     let name = names.name(NodeId::new(last));
     let is_sum = || {
-        let sum: f64 = values.iter().step_by(columns).take(last).sum();
+        let sum: f64 = values.iter().step_by(columns).take(last).filter(|value| !value.is_nan()).sum();
         (sum - values[last * columns]).abs() <= 0.01 * sum.abs()
     };
-    if ["total", "totals", "grandtotal", "sum"].contains(&&*plain_name(&name)) && is_sum() {
+    if is_in("total totals grandtotal sum", &plain_name(&name)) && is_sum() {
         return Err(malformed!("the last row, {}, adds up the others; remove it", shown(&name)));
     }
     Ok(())
@@ -176,8 +152,12 @@ fn flag(cell: &[u8]) -> Option<f64> {
     Some(at as f64)
 }
 
+fn is_gap(cell: &str) -> bool {
+    is_missing(cell) || cell.chars().all(|c| "?-–—.".contains(c))
+}
+
 fn is_text(cell: &str) -> bool {
-    !is_number(cell) && flag(cell.as_bytes()).is_none() && !MISSING.contains(&&*plain_name(cell))
+    !is_number(cell) && flag(cell.as_bytes()).is_none() && !is_gap(cell)
 }
 
 /// Whether a column is meant to hold numbers. One with gaps, or with `1,234.5`, `5%` or `[1, 2]`,
@@ -195,7 +175,7 @@ fn holds_numbers(head: &Head, column: usize) -> bool {
     };
     let is_word =
         |cell: &str| is_text(cell) && !is_figure(cell.trim_start_matches('-')) && !is_list(cell);
-    let mut cells = head.rows.iter().map(|row| row.cell(column));
+    let mut cells = head.cells(column);
     match column {
         0 => 2 * cells.filter(|cell| is_word(cell)).count() <= head.rows.len(),
         _ => cells.clone().any(is_number) || !cells.any(is_word),
@@ -225,7 +205,7 @@ fn starts_with_header(head: &Head) -> Result<bool, Fault> {
     }
     let name = plain_name(first.cell(0));
     let is_heading = |at| is_text(first.cell(at)) && head.has_text_above_numbers(at);
-    if IDENTIFIERS.contains(&name.as_str())
+    if is_in(IDENTIFIERS, &name)
         || is_index(&name) && (!name.is_empty() || counts_up(numbers.clone()))
         || (0..first.cells.len()).any(is_heading) && counts_up(numbers.clone())
     {

@@ -4,8 +4,9 @@ use gp_graph::{GraphBuilder, NodeId};
 use rayon::prelude::*;
 
 use super::entities;
-use super::matrix::{Shape, added_up, in_entry, miscounted, read_entries};
+use super::matrix::{Shape, in_entry, miscounted, read_entries};
 use super::words::Words;
+use crate::arrays::sparse::added_up;
 use crate::error::{Fault, malformed};
 use crate::graph::Request;
 use crate::signs::is_market_banner;

@@ -1,26 +1,21 @@
 //! What the formats that number their nodes have in common.
 
-use gp_graph::{Dropped, Graph, GraphBuilder, MAX_NODES, NodeId};
-use rayon::prelude::*;
+use gp_graph::{Dropped, Graph, GraphBuilder, MAX_NODES, NodeId, SparseRows};
 
 use super::words::{Words, each_line};
+use crate::arrays::sparse::MAX_UNMENTIONED;
 use crate::error::{Fault, malformed};
-use crate::features::read_rows;
 use crate::graph::{Request, SIDES};
 use crate::names::{leading_pairs, leading_triples};
 use crate::stream::Stream;
-use crate::table::{Blocks, Table};
+use crate::table::Blocks;
 use crate::{
     Cause, GraphOptions, GraphSummary, MAX_ROW_BYTES, NamedGraph, Names, Separator, Weighting,
 };
 
-/// How many nodes a header may declare beyond those that the entries could mention. Without a
-/// limit, a file of twenty bytes could ask for gigabytes.
-pub(super) const MAX_UNMENTIONED: usize = 1 << 22;
-
 /// The size of a matrix, and what its entries mean.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub rows: usize,
     pub columns: usize,
     /// The number of the first row and column.
@@ -125,6 +120,16 @@ impl Shape {
         Ok(edges)
     }
 
+    /// The edges of a sparse matrix, whose rows are numbered from 0.
+    pub fn sparse_edges(&self, SparseRows { offsets, columns, values, .. }: &SparseRows) -> Result<GraphBuilder, Cause> {
+        let mut edges = GraphBuilder::default();
+        for (row, ends) in (u64::from(self.first)..).zip(offsets.windows(2)) {
+            let entry = |at: usize| [row, u64::from(self.first + columns[at])];
+            (ends[0]..ends[1]).try_for_each(|at| self.add(&mut edges, entry(at), values[at]))?;
+        }
+        Ok(edges)
+    }
+
     /// The graph of `edges`, which came from so many `entries` of the file.
     pub fn finish(
         &self,
@@ -155,22 +160,6 @@ impl Shape {
         let summary = GraphSummary { weighting, is_two_sided, dropped, ..GraphSummary::default() };
         Ok(NamedGraph { summary, ..NamedGraph::new(graph, names) })
     }
-}
-
-/// The edges of `entries`. As in SciPy, those at one place add up, and flags stay flags.
-pub(super) fn added_up(
-    mut entries: Vec<([usize; 2], f64)>,
-    are_flags: bool,
-    shape: &Shape,
-) -> Result<GraphBuilder, Cause> {
-    entries.par_sort_by_key(|entry| entry.0);
-    let mut edges = GraphBuilder::default();
-    for same in entries.chunk_by(|a, b| a.0 == b.0) {
-        let sum: f64 = same.iter().map(|entry| entry.1).sum();
-        let place = same[0].0.map(|at| at as u64);
-        shape.add(&mut edges, place, if are_flags { sum.min(1.0) } else { sum })?;
-    }
-    Ok(edges)
 }
 
 #[cold]
@@ -219,32 +208,4 @@ pub(super) fn miscounted(what: &str, declared: u64, found: usize) -> Cause {
         "the header declares {declared} {what}, but the file has {found}; if it is cut short, copy \
          it again, and otherwise correct the header"
     )
-}
-
-/// Reads a table with the same names on top and on the left.
-pub(crate) fn read_adjacency_table(
-    mut table: Table,
-    request: Request,
-) -> Result<NamedGraph, Fault> {
-    if table.head.header.is_none() {
-        table.head.take_header();
-    }
-    let top: Vec<_> = table.head.names().into_iter().skip(1).map(String::from).collect();
-    let all: Vec<_> = (0..=top.len()).collect();
-    let layout = table.head.layout(&all);
-    let (names, numbers) = read_rows(table, all.len(), Some(0), &all[1..], request.run)?;
-    let is_in_place = |(at, name): (usize, &String)| names.node(name) == Some(NodeId::new(at));
-    if names.len() != top.len()
-        || !top.iter().enumerate().all(is_in_place)
-        || request.options.two_sided
-    {
-        return Err(malformed!(
-            "a matrix in a table must have the same nodes on top and on the left"
-        )
-        .into());
-    }
-    let weighting = Weighting::of_plain(request.options, true)?;
-    let shape = Shape::new([top.len() as u64; 2], 1, weighting, request.options)?;
-    let named = shape.finish(shape.dense_edges(&numbers)?, numbers.len(), request.options)?;
-    Ok(NamedGraph { names, summary: GraphSummary { layout, ..named.summary }, ..named })
 }

@@ -15,7 +15,7 @@ pub(crate) mod kept;
 mod listed;
 pub(crate) mod lists;
 pub(crate) mod market;
-mod matrix;
+pub(crate) mod matrix;
 pub(crate) mod metis;
 pub(crate) mod node_texts;
 pub(crate) mod npz;
@@ -24,7 +24,6 @@ pub(crate) mod sif;
 mod words;
 mod xml;
 
-pub(crate) use matrix::read_adjacency_table;
 pub(crate) use node_texts::NodeTexts;
 
 use crate::format::extensions;

@@ -2,53 +2,41 @@
 
 use std::cmp::Reverse;
 
-use crate::columns::{find_column, has_given_names, is_index, plain_name};
+use std::collections::HashSet;
+
+use crate::columns::{find_column, has_given_names};
 use crate::error::Fault;
+use crate::known::{LABEL_ARRAYS, LABELS, NODES, is_index, places, plain_name};
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
 use crate::{Cause, Header, LabelOptions, Names};
 
-pub(crate) const NODES: &[&str] = &[
-    "node", "nodeid", "id", "name", "nodename", "vertex", "vertexid", "protein", "gene", "user",
-    "userid", "item", "paperid", "person", "account",
-];
-pub(crate) const LABELS: &[&str] = &[
-    "label",
-    "labels",
-    "class",
-    "classlabel",
-    "category",
-    "community",
-    "group",
-    "cluster",
-    "modularityclass",
-    "target",
-    "type",
-];
+/// Among so many labels, mostly different ones are hardly classes.
+const TELLING_LABELS: usize = 20;
 
 pub(super) struct LabelWords<'a>(pub &'a LabelOptions);
 
 impl Vocabulary for LabelWords<'_> {
+    const LEAST_COLUMNS: usize = 1;
+    const ARRAYS: &'static str = LABEL_ARRAYS;
+    const NEEDED: &'static str = "a table is needed here; for labels inside a graph file, use --label-attribute";
+
     fn is_header(&self, names: &[String], _: &[SampleRow]) -> bool {
         has_given_names(names, &[&self.0.node_column, &self.0.label_column])
             || !places(names, NODES).is_empty() && !places(names, LABELS).is_empty()
     }
 }
 
-/// The columns called by one of `words`, in the order of the words.
-pub(super) fn places(names: &[String], words: &[&str]) -> Vec<usize> {
-    let called = |word| (0..names.len()).filter(move |&at| names[at] == word);
-    words.iter().copied().flat_map(called).collect()
-}
-
 /// The columns of a table of labels that are used, counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LabelColumns {
+pub(super) struct LabelColumns {
     /// That of the node.
     pub node: usize,
     /// That of the label.
     pub label: usize,
     /// That in which the output of a prediction says which of its labels were known.
     pub basis: Option<usize>,
+    /// That of the captions.
+    pub caption: Option<usize>,
 }
 
 pub(super) fn choose(
@@ -70,61 +58,61 @@ pub(super) fn choose(
     {
         return Err(Cause::NodeLikeComment(comment.clone()).into());
     }
-    let in_graph = |at| head.rows.iter().filter(|row| graph.node(row.cell(at)).is_some()).count();
-    choose_label_columns(&head.names(), in_graph, options).map_err(|cause| head.blame(cause))
+    by_name(head, options, graph).map_err(|cause| head.blame(cause))
 }
 
-/// Chooses the columns of a table of labels by their `names`, which may be empty. `in_graph` counts
-/// the nodes of the graph among the first values of a column.
-///
-/// # Errors
-/// When `options` names a column that is not there, or several columns could play one role.
-pub fn choose_label_columns(
-    names: &[&str],
-    in_graph: impl Fn(usize) -> usize,
-    options: &LabelOptions,
-) -> Result<LabelColumns, Cause> {
-    let find = |option: &Option<String>| find_column(names, option.as_deref());
+fn by_name(head: &Head, options: &LabelOptions, graph: &Names) -> Result<LabelColumns, Cause> {
+    let (written, names) = (head.names(), head.plain_names());
+    let find = |option: &Option<String>| find_column(&written, option.as_deref());
     let (given_node, given_label) = (find(&options.node_column)?, find(&options.label_column)?);
-    let has_names = names.iter().any(|name| !name.is_empty());
-    let names: Vec<_> = names.iter().map(|name| plain_name(name)).collect();
-    let has_index = has_names && names.len() > 2 && is_index(&names[0]);
-    let unclear = |role| Cause::UnclearColumn { role };
-    let choices = |given: Option<usize>, words, taken: Option<usize>| {
-        let mut choices = given.map_or_else(|| places(&names, words), |at| vec![at]);
-        choices.retain(|&at| Some(at) != taken);
-        choices
+    let caption = find(&options.caption).unwrap_or_default();
+    let is_saved = written.iter().any(|name| !name.is_empty()) && names.len() > 2 && is_index(&names[0]);
+    let index = head.index.max(is_saved.into());
+    let unclear = |role, columns: &[usize]| Cause::unclear(role, columns.iter().map(|&at| written[at]));
+    let choices = |given: Option<usize>, words, taken: [Option<usize>; 2]| {
+        let known = places(&names, words).into_iter().filter(|&at| !taken.contains(&Some(at)));
+        given.filter(|_| given != taken[0]).map_or_else(|| known.collect(), |at| vec![at])
     };
-    let mut nodes = choices(given_node, NODES, given_label);
-    let labels = choices(given_label, LABELS, given_node);
+    let mut nodes = choices(given_node, NODES, [given_label, None]);
+    let labels = choices(given_label, LABELS, [given_node, caption]);
     if nodes.is_empty() {
-        nodes.extend((usize::from(has_index)..names.len()).filter(|at| !labels.contains(at)));
         // An index may well hold the nodes.
-        nodes.extend(has_index.then_some(0));
+        nodes.extend((index..names.len()).chain(0..index).filter(|at| !labels.contains(at)));
     }
+    let in_graph = |at| head.cells(at).filter(|cell| graph.node(cell).is_some()).count();
     let node = match &nodes[..] {
-        [0, 1] if names.len() == 2 && places(&names, NODES).is_empty() => 0,
+        [0, 1] | [1, 0] if names.len() == 2 && places(&names, NODES).is_empty() => 0,
         [first, ..] if names[*first] == "node" => *first,
-        _ => nodes
-            .iter()
-            .copied()
-            .min_by_key(|&at| Reverse(in_graph(at)))
-            .ok_or_else(|| unclear("node"))?,
-    };
-    let others: Vec<_> = (usize::from(has_index)..names.len()).filter(|&at| at != node).collect();
-    let label = match (&labels[..], &others[..]) {
-        (&[label], _) | ([], &[label]) => label,
-        // Beside `Id`, Gephi's `Label` is a caption, so only `node` and `label` settle it.
-        (&[label, next, ..], _)
-            if names[node] == "node" && names[label] == "label" && names[next] != "label" =>
-        {
-            label
+        [first, others @ ..] if *first < head.index && others.iter().any(|&at| at >= index && in_graph(at) > 0) => {
+            return Err(unclear("node", &nodes));
         }
-        _ => return Err(unclear("label")),
+        _ => *nodes.iter().min_by_key(|&&at| Reverse(in_graph(at))).ok_or_else(|| unclear("node", &[]))?,
     };
-    let is_prediction = given_label.is_none() && names[label] == "label";
-    let basis = others.into_iter().find(|&at| is_prediction && names[at] == "basis");
-    Ok(LabelColumns { node, label, basis })
+    let others = Vec::from_iter((index..names.len()).filter(|&at| at != node && Some(at) != caption));
+    // Beside `Id`, Gephi's `Label` is a caption, so only `node` and `label` are sure.
+    let is_sure = |label: usize| names[node] == "node" && names[label] == "label";
+    let is_caption = |label: usize| {
+        let filled = head.cells(label).filter(|cell| !cell.is_empty());
+        let (count, distinct) = (filled.clone().count(), HashSet::<_>::from_iter(filled).len());
+        let is_telling = count >= TELLING_LABELS || [written[node], written[label]] == ["Id", "Label"];
+        names[label] == "label" && others.len() > 1 && is_telling && (count == 0 || 2 * distinct > count)
+    };
+    let label = match (&labels[..], &others[..]) {
+        (&[label], _) if given_label.is_some() || is_sure(label) || !is_caption(label) => label,
+        ([], &[label]) => label,
+        (&[label, next, ..], _) if is_sure(label) && names[next] != "label" => label,
+        _ => return Err(unclear("label", &others)),
+    };
+    // A prediction's columns stand last, and under other names if the table had those already.
+    let ours = |name| others.iter().copied().rfind(|&at| names[at].trim_start_matches("predicted") == name);
+    let basis = ours("basis").filter(|_| given_label.is_none() && ours("label") == Some(label));
+    // If it stands beside the labels that it was made from, new ones may be typed in either.
+    let known = head.rows.iter().filter(|row| basis.is_some_and(|at| row.cell(at) == "known"));
+    let agrees = |at: usize| known.clone().next().is_some() && known.clone().all(|row| row.cell(at) == row.cell(label));
+    match others.iter().find(|&&at| at < label && agrees(at)) {
+        Some(&own) => Err(unclear("label", &[own, label])),
+        None => Ok(LabelColumns { node, label, basis, caption }),
+    }
 }
 
 /// Whether a first row of unknown names is a header. The graph's names help to tell.

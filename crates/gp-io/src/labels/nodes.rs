@@ -2,7 +2,7 @@
 
 use gp_graph::{Labels, NodeId};
 
-use super::columns::{NODES, places};
+use crate::known::{NODES, places};
 use crate::error::{Fault, malformed};
 use crate::table::{Head, SampleRow, Table, Vocabulary};
 use crate::{Cause, Header, Input, Names, ReadError};
@@ -75,11 +75,12 @@ pub fn read_order(input: &Input, names: &Names, labels: &Labels) -> Result<Vec<N
 
 /// The first column, unless that is a saved index and the nodes stand beside it.
 fn unnamed_column(head: &mut Head, names: &Names) -> Result<usize, Fault> {
-    if head.header.is_some() || !head.rows.first().is_some_and(|top| top.cell(0).is_empty()) {
+    if head.header.is_none() && head.rows.first().is_some_and(|top| top.cell(0).is_empty()) {
+        head.take_header();
+    } else if head.index == 0 {
         return Ok(0);
     }
-    head.take_header();
-    let holds_nodes = |column| head.rows.iter().any(|row| names.node(row.cell(column)).is_some());
+    let holds_nodes = |column| head.cells(column).any(|cell| names.node(cell).is_some());
     let counts_from =
         |first: u64| head.rows.iter().zip(first..).all(|(row, n)| row.cell(0) == n.to_string());
     match (holds_nodes(0) && !counts_from(0) && !counts_from(1), holds_nodes(1)) {
@@ -96,12 +97,12 @@ fn read(
     names: &Names,
     mut note: impl FnMut(Result<NodeId, String>) -> Result<(), Cause>,
 ) -> Result<(), Fault> {
-    let mut table = Table::open(input, Header::Auto, &NodeWords(names))?;
+    let mut table = Table::open(input.open()?, Header::Auto, &NodeWords(names))?;
     let column = match places(&table.head.plain_names(), NODES).first() {
         Some(&column) => column,
         None => unnamed_column(&mut table.head, names)?,
     };
-    table.each_row(|row| {
+    table.each_row(&[column], |row, _| {
         let name = String::from_utf8_lossy(row.cell(column));
         // In a single column, `New York` and `Smith, J.` are written without quotes.
         let node = names.node(&row.first_line()).or_else(|| names.node(&name));

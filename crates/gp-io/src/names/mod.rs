@@ -1,16 +1,20 @@
 //! The names of nodes.
 
+mod coded;
 mod digits;
 mod numbering;
 mod texts;
 
 use std::borrow::Cow;
 
+pub(crate) use coded::Coded;
 pub(crate) use digits::{leading_decimal, leading_number, leading_pairs, leading_triples};
 use gp_graph::NodeId;
 pub(crate) use numbering::{Mentions, Numbering};
 pub(crate) use texts::Texts;
 
+use crate::error::malformed;
+use crate::text::shown;
 use crate::{Cause, MAX_ROW_BYTES};
 
 /// The name of each node, and the node of each name.
@@ -93,6 +97,15 @@ impl Names {
         index.or_else(|| Some(self.numbered + self.texts.find(name.as_bytes())?)).map(NodeId::new)
     }
 
+    /// The names as numbers, if each is the usual way to write a whole one.
+    pub fn integers(&self) -> Option<Vec<i64>> {
+        let number = |node| match self.stored(NodeId::new(node)) {
+            Name::Number(number) => Some(number.into()),
+            Name::Text(text) => integer_in(text),
+        };
+        (0..self.len()).map(number).collect()
+    }
+
     #[inline]
     pub(crate) fn stored(&self, node: NodeId) -> Name<'_> {
         match node.index().checked_sub(self.numbered) {
@@ -117,14 +130,48 @@ impl Names {
         Ok(())
     }
 
-    /// Refuses the unknown name by which a file shows that it counts places from another start.
-    pub(crate) fn check_start(&self, stranger: &str) -> Result<(), Cause> {
+    /// Refuses an unknown name which shows that its file counts places from another start, or has
+    /// put its names through floats, as pandas does in a column with a gap.
+    pub(crate) fn check_stranger(&self, name: &str) -> Result<(), Cause> {
         let node = if self.first == 0 { self.numbered } else { 0 };
-        if self.are_places && stranger == node.to_string() {
+        if self.are_places && name == node.to_string() {
             return Err(Cause::Shifted { node, first: self.first });
         }
-        Ok(())
+        self.check_exponent(name)?;
+        name.strip_suffix(".0").filter(|whole| integer_in(whole).is_some()).map_or(Ok(()), |whole| self.check_twin(whole, name))
     }
+
+    /// Refuses names that have lost digits in a spreadsheet or a float.
+    pub(crate) fn check_unrounded(&self) -> Result<(), Cause> {
+        self.texts.iter().try_for_each(|name| self.check_exponent(name))
+    }
+
+    /// R writes `1e+05` for a number that it still has in full.
+    fn check_exponent(&self, name: &str) -> Result<(), Cause> {
+        let has_exponent = name.len() > 3 && name.as_bytes()[1..].contains(&b'+');
+        match has_exponent.then(|| name.replacen(',', ".", 1).parse::<f64>()) {
+            Some(Ok(number)) if name.contains('E') || number.abs() >= 1e15 => Err(malformed!(
+                "the name {} is a rounded number, so it may have lost digits, and different nodes \
+                 may have merged; export the ids anew from their source as text or integers, not \
+                 through a spreadsheet's numbers or floats",
+                shown(name)
+            )),
+            Some(Ok(number)) => self.check_twin(&number.to_string(), name),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_twin(&self, whole: &str, name: &str) -> Result<(), Cause> {
+        self.node(whole).map_or(Ok(()), |_| {
+            let [name, whole] = [name, whole].map(shown);
+            Err(malformed!("{name} would be another node than {whole}; save the nodes as whole numbers"))
+        })
+    }
+}
+
+/// The number of which `text` is the usual spelling.
+pub(crate) fn integer_in(text: &str) -> Option<i64> {
+    text.parse().ok().filter(|&number| itoa::Buffer::new().format::<i64>(number) == text)
 }
 
 /// `name`, if a table could hold it.

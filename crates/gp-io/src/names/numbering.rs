@@ -56,7 +56,6 @@ impl OpenText {
 
 impl Mentions {
     /// Notes the names in two columns of numbers, if all are small.
-    #[cfg(feature = "parquet")]
     pub fn push_small(&mut self, sources: &[i64], targets: &[i64]) -> bool {
         let bits = |column: &[i64]| column.iter().fold(0, |bits, number| bits | number);
         let are_small = (0..i64::from(SMALL_NUMBERS)).contains(&(bits(sources) | bits(targets)));

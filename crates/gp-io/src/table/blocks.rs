@@ -4,8 +4,8 @@ use gp_graph::Run;
 use memchr::memchr;
 use rayon::prelude::*;
 
-use super::rows::closing_quote;
-use super::{Block, Separator};
+use super::rows::{Block, closing_quote};
+use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
 use crate::stream::{Stream, count_lines, last_line_end};

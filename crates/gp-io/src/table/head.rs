@@ -2,12 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::sample::{Sample, SampleRow};
-use super::{Header, Layout, Separator, is_number};
+use arrow_array::Array;
+
+use super::blocks::Blocks;
+use super::numbers::is_number;
+use super::sample::{SAMPLE_LINES, Sample, SampleRow};
+use crate::frame::Frame;
+use crate::frame::values::{Kind, texts};
 use crate::columns::{plain_name, unused};
 use crate::error::Fault;
-use crate::stream::{is_comment, is_line_end, lines};
-use crate::{Cause, Column, Heading};
+use crate::stream::{Stream, is_comment, is_line_end, lines};
+use crate::{Cause, Column, Header, Heading, Layout, MAX_ROW_BYTES, Separator};
 
 /// How many rows of title may stand above a header.
 const TITLE_ROWS: usize = 10;
@@ -16,6 +21,11 @@ const TITLE_ROWS: usize = 10;
 pub(crate) trait Vocabulary {
     /// A table whose rows are all narrower than this is refused.
     const LEAST_COLUMNS: usize = 2;
+    const IS_OF_EDGES: bool = false;
+    /// The names under which an npz file may hold it.
+    const ARRAYS: &str = "";
+    /// What to say of a graph file in its place.
+    const NEEDED: &str = "a table is needed here";
 
     /// Whether a row names the columns that this kind of file needs, given the rows `below` it.
     fn is_header(&self, names: &[String], below: &[SampleRow]) -> bool;
@@ -26,6 +36,7 @@ pub(crate) trait Vocabulary {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Head {
     pub separator: Separator,
     /// The comments above the first row.
@@ -33,6 +44,11 @@ pub(crate) struct Head {
     pub header: Option<SampleRow>,
     /// The first data rows.
     pub rows: Vec<SampleRow>,
+    /// What each column holds, unless they are text.
+    pub kinds: Vec<Kind>,
+    /// How many of them are the index of a data frame.
+    pub index: usize,
+    pub sheet: Option<String>,
     skipped_lines: usize,
     /// Where the sample ends, and what ended it early.
     end: usize,
@@ -45,6 +61,7 @@ impl Head {
     pub(super) fn find<V: Vocabulary>(
         text: &[u8],
         is_whole: bool,
+        separators: &[Separator],
         header: Header,
         known: &V,
     ) -> Result<Self, Fault> {
@@ -52,17 +69,15 @@ impl Head {
         let preamble: Vec<_> = lines(text).take_while(|(_, line)| is_preamble(line)).collect();
         let from = lines(text).nth(preamble.len()).map_or(text.len(), |(start, _)| start);
         let hint = preamble.first().and_then(|(_, line)| separator_hint(line));
-        let separators = hint.map_or(Separator::ALL.to_vec(), |hint| vec![hint]);
+        let separators = hint.map_or(separators.to_vec(), |hint| vec![hint]);
         let samples = |from| Sample::take_each(text, from, &separators);
         let comments = preamble.iter().map(|(_, line)| String::from_utf8_lossy(line).into());
         let mut head = Self {
             separator: separators[0],
             comments: comments.collect(),
-            header: None,
-            rows: Vec::new(),
             skipped_lines: preamble.len(),
             end: text.len(),
-            fault: None,
+            ..Self::default()
         };
 
         let mut candidates = samples(from);
@@ -104,6 +119,38 @@ impl Head {
         Ok(head)
     }
 
+    /// The first rows of typed columns, as a file would spell them.
+    pub(super) fn of_frame(frame: &Frame) -> Result<Self, Cause> {
+        let kinds = Vec::from_iter(frame.fields.iter().map(|field| Kind::of(field.data_type())));
+        let plain = Vec::from_iter((0..kinds.len()).filter(|&at| kinds[at].is_plain()));
+        let row = |cells| SampleRow { cells, ..SampleRow::default() };
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let most = (MAX_ROW_BYTES / 8 / kinds.len()).clamp(20, SAMPLE_LINES);
+        frame.each_batch(&plain, most, |_, arrays| {
+            // A column that makes no text is only a fault once it is used.
+            let columns = Vec::from_iter(arrays.iter().map(|array| texts(array).ok()));
+            for at in 0..arrays.first().map_or(0, Array::len) {
+                let mut cells = vec![String::new(); kinds.len()];
+                for (&column, texts) in plain.iter().zip(&columns) {
+                    cells[column].extend(texts.iter().filter(|it| it.is_valid(at)).map(|it| it.value(at)));
+                    bytes += cells[column].len();
+                }
+                rows.push(row(cells));
+                if rows.len() == most || bytes > 8 * MAX_ROW_BYTES {
+                    return Ok(false);
+                }
+            }
+            Ok(!plain.is_empty())
+        })?;
+        let header = Some(row(frame.fields.iter().map(|field| field.name().clone()).collect()));
+        Ok(Self { header, rows, kinds, index: frame.index, ..Self::default() })
+    }
+
+    /// The first cells of a column.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
     fn adopt(&mut self, Sample { separator, rows, end, fault }: Sample) {
         (self.separator, self.rows, self.end, self.fault) = (separator, rows, end, fault);
     }
@@ -112,11 +159,9 @@ impl Head {
     pub fn take_header(&mut self) {
         let mut header = self.rows.remove(0);
         // R's `write.table` quotes its row names and gives their column no header cell.
-        let has_row_name = |row: &SampleRow| {
-            row.text.starts_with('"') && row.cells.len() == header.cells.len() + 1
-        };
+        let has_row_name = |row: &SampleRow| row.quoted[0] && row.cells.len() == header.cells.len() + 1;
         let is_numbered = |row: &SampleRow| row.cell(0).parse::<u64>().is_ok();
-        let all_quoted = |row: &SampleRow| row.text.matches('"').count() == 2 * row.cells.len();
+        let all_quoted = |row: &SampleRow| !row.quoted.contains(&false);
         let counts_up = self.rows.iter().zip(1u64..).all(|(row, n)| row.cell(0) == n.to_string());
         if !self.rows.is_empty()
             && all_quoted(&header)
@@ -130,22 +175,30 @@ impl Head {
 
     /// Whether the first row has text in `column`, and all rows below it numbers.
     pub fn has_text_above_numbers(&self, column: usize) -> bool {
-        let mut cells = self.rows.iter().map(|row| row.cell(column));
+        let mut cells = self.cells(column);
         let is_text = cells.next().is_some_and(|cell| !cell.is_empty() && !is_number(cell));
         let mut below = cells.filter(|cell| !cell.is_empty()).peekable();
         is_text && below.peek().is_some() && below.all(is_number)
     }
 
-    /// Whether numbers fill at least half of the column's filled cells.
+    /// Whether a column's type is a number's, or in text whether half of its filled cells are.
     pub fn is_numeric(&self, column: usize) -> bool {
-        let filled = self.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+        if let Some(&kind) = self.kinds.get(column) {
+            return kind == Kind::Number;
+        }
+        let filled = self.cells(column).filter(|cell| !cell.is_empty());
         let (numbers, others): (Vec<_>, Vec<_>) = filled.partition(|cell| is_number(cell));
         !numbers.is_empty() && numbers.len() >= others.len()
     }
 
     /// The number of columns, which is at least 2.
     pub fn width(&self) -> usize {
-        self.header.as_ref().or(self.rows.first()).map_or(0, |row| row.cells.len()).max(2)
+        self.filled_width().max(2)
+    }
+
+    /// The number of cells in the header, or else in the first row.
+    pub fn filled_width(&self) -> usize {
+        self.header.as_ref().or(self.rows.first()).map_or(0, |row| row.cells.len())
     }
 
     /// The name of each column; empty where it has none.
@@ -161,7 +214,7 @@ impl Head {
 
     /// Each column's name, and what `is_numeric` says of it.
     pub fn headings(&self, is_numeric: impl Fn(usize) -> bool) -> Vec<Heading> {
-        let heading = |(at, name): (usize, &str)| Heading::new(name, is_numeric(at));
+        let heading = |(at, name): (usize, &str)| Heading { is_index: at < self.index, ..Heading::new(name, is_numeric(at)) };
         self.names().into_iter().enumerate().map(heading).collect()
     }
 
@@ -171,10 +224,11 @@ impl Head {
 
     pub fn layout(&self, used: &[usize]) -> Layout {
         Layout {
-            separator: Some(self.separator),
+            separator: Some(self.separator).filter(|_| self.kinds.is_empty() && self.sheet.is_none()),
+            sheet: self.sheet.clone(),
             has_header: self.header.is_some(),
             skipped_lines: self.skipped_lines,
-            ignored: unused(&self.names(), used),
+            ignored: unused(&self.names()[..self.filled_width()], used),
         }
     }
 
@@ -189,13 +243,15 @@ impl Head {
         cause.at(self.header.as_ref().or(self.rows.first()).map_or(1, |row| row.line))
     }
 
-    /// A fault after the first data row is not reported here, but met again in its turn.
-    pub(super) fn data_start(self) -> Result<usize, Fault> {
-        match (self.rows.first(), self.fault) {
-            (Some(row), _) => Ok(row.start),
-            (None, Some(fault)) => Err(fault),
-            (None, None) => Ok(self.end),
-        }
+    /// The data rows of `stream`, which start where `rows` does. A fault after the first of them is
+    /// not reported here, but met again in its turn.
+    pub fn blocks(self, mut stream: Stream) -> Result<Blocks, Fault> {
+        stream.advance(match (self.rows.first(), self.fault) {
+            (Some(row), _) => row.start,
+            (None, Some(fault)) => return Err(fault),
+            (None, None) => self.end,
+        });
+        Ok(Blocks::new(stream, Some(self.separator), MAX_ROW_BYTES))
     }
 }
 

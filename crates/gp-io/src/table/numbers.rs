@@ -1,6 +1,7 @@
 //! Reads numbers, with a decimal point or a decimal comma.
 
-use super::{Block, Separator};
+use super::rows::Block;
+use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
 

@@ -5,20 +5,17 @@ use std::ops::Range;
 use memchr::memchr;
 use wide::u8x16;
 
-use super::Separator;
+use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
 use crate::stream::{count_lines, is_line_end, lines};
-use crate::text::is_formula;
+use crate::text::{PADDING, is_formula};
 
 /// How many bytes are searched for separators at a time.
 const WINDOW: usize = 64;
 
 /// A no-break space, which cells pasted from web pages bring along.
 const NO_BREAK: &[u8] = "\u{a0}".as_bytes();
-
-/// What is dropped around a cell without quotes.
-pub(crate) const PADDING: [char; 3] = [' ', '\t', '\u{a0}'];
 
 /// Whole rows of text.
 ///
@@ -67,7 +64,8 @@ pub(crate) struct Row<'a> {
     /// Where the row starts in it.
     pub start: usize,
     pub cells: &'a [Span],
-    separator: Separator,
+    /// None when the row is from typed columns.
+    pub separator: Option<Separator>,
 }
 
 impl<'a> Row<'a> {
@@ -86,9 +84,23 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The same as text.
+    pub fn text(&self, column: usize) -> &'a str {
+        str::from_utf8(self.cell(column)).unwrap_or_default()
+    }
+
+    /// Whether a filled cell stands in quotes.
+    pub fn is_quoted(&self, column: usize) -> bool {
+        let before = self.cells.get(column).and_then(|cell| cell.start().checked_sub(1));
+        before.is_some_and(|at| self.text[at] == b'"')
+    }
+
     #[cold]
     pub fn missing(&self, role: &'static str) -> Cause {
-        Cause::MissingCell { role, row: self.first_line(), separator: self.separator }
+        match self.separator {
+            Some(separator) => Cause::MissingCell { role, row: self.first_line(), separator },
+            None => Cause::Gap(role),
+        }
     }
 
     #[inline]
@@ -99,7 +111,7 @@ impl<'a> Row<'a> {
     #[cold]
     fn too_wide(&self, columns: usize) -> Cause {
         let cell = String::from_utf8_lossy(self.cell(self.cells.len() - 1)).into_owned();
-        Cause::ExtraCell { cell, columns, separator: self.separator }
+        Cause::ExtraCell { cell, columns, separator: self.separator.unwrap_or_default() }
     }
 
     pub fn first_line(&self) -> String {
@@ -166,7 +178,7 @@ impl Block {
                 }
             }
             if let Some(last) = cells.iter().rposition(|cell| cell.len > 0) {
-                visit(Row { text: &self.text, start, cells: &cells[..=last], separator })
+                visit(Row { text: &self.text, start, cells: &cells[..=last], separator: Some(separator) })
                     .map_err(|cause| cause.at(self.line_at(start)))?;
             }
         }
@@ -258,6 +270,7 @@ pub(super) fn closing_quote(text: &[u8], open: usize) -> Option<usize> {
 }
 
 fn append_undoubled(text: &mut Vec<u8>, mut content: Range<usize>) -> Range<usize> {
+    text.push(b'"');
     let start = text.len();
     while let Some(at) = content.next() {
         text.push(text[at]);

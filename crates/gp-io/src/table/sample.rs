@@ -1,13 +1,15 @@
 //! The first rows of a table as owned text, and the separator that suits them.
 
-use super::{Block, Separator, is_number};
+use super::numbers::is_number;
+use super::rows::Block;
+use crate::separator::Separator;
 use crate::error::Fault;
 use crate::stream::{count_lines, lines};
 
 /// How many lines decide what a table's columns mean.
 pub(crate) const SAMPLE_LINES: usize = 1000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct SampleRow {
     /// Where the row starts in the file.
     pub start: usize,
@@ -15,6 +17,8 @@ pub(crate) struct SampleRow {
     /// Its first line as written.
     pub text: String,
     pub cells: Vec<String>,
+    /// Whether each stands in quotes.
+    pub quoted: Vec<bool>,
 }
 
 impl SampleRow {
@@ -59,7 +63,8 @@ impl Sample {
             counted = row.start;
             let cells = row.cells.iter().map(|cell| String::from_utf8_lossy(cell.of(row.text)));
             let cells = cells.map(String::from).collect();
-            rows.push(SampleRow { start: from + row.start, line, text: row.first_line(), cells });
+            let quoted = (0..row.cells.len()).map(|at| row.is_quoted(at)).collect();
+            rows.push(SampleRow { start: from + row.start, line, text: row.first_line(), cells, quoted });
             Ok(())
         });
         Self { separator, rows, end, fault: outcome.err() }

@@ -3,8 +3,10 @@
 use gp_graph::NodeId;
 
 use crate::Names;
-use crate::names::Name;
-use crate::table::PADDING;
+use crate::frame::written::Spelled;
+use crate::names::{Name, integer_in};
+use crate::known::is_missing;
+use crate::text::PADDING;
 use crate::text::{escape_controls, is_formula};
 
 /// Takes the cells of a table from left to right. A row ends by itself at the last column.
@@ -15,18 +17,24 @@ pub struct Cells {
     is_terminal: bool,
     columns: usize,
     column: usize,
+    /// The cells go here instead, on their way to a workbook or to Parquet.
+    pub(super) spelled: Vec<Spelled>,
 }
 
 impl Cells {
-    pub(crate) fn new(columns: usize, is_csv: bool) -> Self {
-        Self { bytes: Vec::new(), is_csv, is_terminal: false, columns, column: 0 }
+    pub(super) fn new(columns: usize, is_csv: bool) -> Self {
+        Self { bytes: Vec::new(), is_csv, is_terminal: false, columns, column: 0, spelled: Vec::new() }
+    }
+
+    pub(super) fn in_columns(columns: usize) -> Self {
+        Self { spelled: (0..columns).map(|_| Spelled::default()).collect(), ..Self::new(columns, false) }
     }
 
     pub(super) fn on_terminal(self, is_terminal: bool) -> Self {
         Self { is_terminal, ..self }
     }
 
-    pub(crate) fn into_bytes(self) -> Vec<u8> {
+    pub(super) fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
 
@@ -38,6 +46,21 @@ impl Cells {
     /// spreadsheet would run gets a leading apostrophe. On a terminal, control characters are
     /// spelled out.
     pub fn text(&mut self, text: &str) -> &mut Self {
+        self.quoted_text(text, false)
+    }
+
+    /// The name of a class, which in a workbook or in Parquet is a number if it is a whole one.
+    pub fn class(&mut self, name: &str) -> &mut Self {
+        match !self.spelled.is_empty() && integer_in(name).is_some() {
+            true => self.end_with(name.as_bytes()),
+            false => self.text(name),
+        }
+    }
+
+    fn quoted_text(&mut self, text: &str, needs_quotes: bool) -> &mut Self {
+        if !self.spelled.is_empty() {
+            return self.end_in_column(text, false);
+        }
         let spelled = self.is_terminal.then(|| escape_controls(text));
         let text = spelled.as_deref().unwrap_or(text);
         let is_special = |byte: u8| {
@@ -45,7 +68,7 @@ impl Cells {
                 || self.is_csv && matches!(byte, b',' | b';')
         };
         let is_quoted =
-            text.starts_with(PADDING) || text.ends_with(PADDING) || text.bytes().any(is_special);
+            needs_quotes || text.starts_with(PADDING) || text.ends_with(PADDING) || text.bytes().any(is_special);
         if is_quoted {
             self.bytes.push(b'"');
         }
@@ -63,7 +86,9 @@ impl Cells {
     pub fn node(&mut self, names: &Names, node: NodeId) -> &mut Self {
         match names.stored(node) {
             Name::Number(number) => self.integer(number as usize),
-            Name::Text(text) => self.text(text),
+            // Among numbers, a bare `NA` would be read as a missing node.
+            Name::Text(text) if is_missing(text) => self.quoted_text(text, true),
+            Name::Text(text) => self.class(text),
         }
     }
 
@@ -78,7 +103,8 @@ impl Cells {
     pub fn float(&mut self, value: f64) -> &mut Self {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format(value);
-        self.end_with(text.strip_suffix(".0").unwrap_or(text).as_bytes())
+        // The point keeps a typed column from becoming one of integers.
+        self.end_with(text.strip_suffix(".0").filter(|_| self.spelled.is_empty()).unwrap_or(text).as_bytes())
     }
 
     /// `value` rounded to a fixed number of decimals. It is fastest from 0 to 1.
@@ -97,8 +123,17 @@ impl Cells {
         self.end_with(&text[..2 + decimals])
     }
 
+    fn end_in_column(&mut self, text: &str, is_typed: bool) -> &mut Self {
+        self.spelled[self.column].push(text, is_typed);
+        self.column = (self.column + 1) % self.columns;
+        self
+    }
+
     #[inline]
     fn end_with(&mut self, text: &[u8]) -> &mut Self {
+        if !self.spelled.is_empty() {
+            return self.end_in_column(&String::from_utf8_lossy(text), true);
+        }
         self.bytes.extend_from_slice(text);
         self.column += 1;
         if self.column == self.columns {

@@ -1,6 +1,7 @@
 //! Where results go.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -16,9 +17,12 @@ use crate::format::extensions;
 const MAX_LINKS: usize = 40;
 
 /// Extensions that promise something other than a table in text.
-const NOT_TABLES: &str = "mtx mm graphml parquet pq xlsx xls ods gexf gml net paj graph metis gr \
+const NOT_TABLES: &str = "mtx mm graphml parquet pq xlsx xlsm xls ods gexf gml net paj graph metis gr \
     dot gv gdf lgl adjlist npz npy json xml html htm svg png pdf feather arrow h5 mat pkl zip tar \
     tgz bz2 xz 7z";
+
+/// Those of them that a table can have.
+const TYPED_TABLES: &[&str] = if cfg!(feature = "parquet") { &["xlsx", "parquet", "pq"] } else { &["xlsx"] };
 
 /// Standard output, a device or pipe, or a file that appears whole or not at all.
 ///
@@ -95,7 +99,12 @@ impl Output {
     /// # Errors
     /// When its extension promises another format.
     pub fn check_table(&self) -> Result<(), WriteError> {
-        self.check_extension(&[], ".tsv or .csv")
+        self.check_extension(TYPED_TABLES, ".tsv, .csv, .xlsx or .parquet")
+    }
+
+    /// Whether a table would be written as text.
+    pub(super) fn is_text(&self) -> bool {
+        !TYPED_TABLES.contains(&&*self.extension())
     }
 
     /// The same for [`write_graph`](crate::write_graph).
@@ -103,15 +112,8 @@ impl Output {
     /// # Errors
     /// When the extension promises a format that is not written.
     pub fn check_graph(&self) -> Result<(), WriteError> {
-        if cfg!(feature = "parquet") {
-            let written = ["mtx", "mm", "graphml", "gexf", "parquet", "pq"];
-            self.check_extension(&written, ".tsv, .csv, .mtx, .graphml, .gexf or .parquet")
-        } else {
-            self.check_extension(
-                &["mtx", "mm", "graphml", "gexf"],
-                ".tsv, .csv, .mtx, .graphml or .gexf",
-            )
-        }
+        let written = [TYPED_TABLES, &["mtx", "mm", "graphml", "gexf"]].concat();
+        self.check_extension(&written, ".tsv, .csv, .xlsx, .parquet, .mtx, .graphml or .gexf")
     }
 
     /// The same for [`write_bytes`](Self::write_bytes), of bytes in the format that has one of the
@@ -140,9 +142,10 @@ impl Output {
         self.write_with(|sink| sink.write(bytes))
     }
 
-    #[cfg(feature = "parquet")]
-    pub(crate) fn name(&self) -> &str {
-        &self.name
+    /// Turns a library's refusal into an error about this output.
+    pub(super) fn failure(&self) -> impl Fn(&dyn Display) -> WriteError + use<> {
+        let file = self.name.clone();
+        move |error| WriteError::Io { file: file.clone(), error: io::Error::other(error.to_string()) }
     }
 
     /// Lets `produce` write. A file appears only if that succeeds.

@@ -3,15 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use gp_graph::{Repeats, Run};
-use gp_io::{Encoding, FeatureOptions, FeatureValues, GraphOptions, Header, Input, LabelOptions};
-use gp_io::{NamedGraph, WeightsAre, escape_controls};
+use gp_graph::{Numbers, Repeats, Run};
+use gp_io::{Encoding, FeatureOptions, GraphOptions, Header, Input, LabelOptions};
+use gp_io::{NamedGraph, ReadError, WeightsAre, escape_controls};
 use gp_knn::{Fit, Join, Knn, Metric, Neighborhood, Rows, Search, Weighting};
 use gp_report::counted;
 
 use super::dataset::{Dataset, LabelUse};
 use super::summary;
-use crate::error::{Result, refusal};
+use crate::error::{Result, TaskError, refusal};
 use crate::multi_label::LabelSets;
 use crate::note::{Note, Topic, Warning};
 use crate::options::{exclusive, options};
@@ -56,7 +56,9 @@ options! {
         /// The label file's encoding [default: that of --encoding]
         labels_encoding: Option<Encoding> as "NAME",
         /// A label that means "not known", as an empty one does
-        unknown: Option<String> as "TEXT"
+        unknown: Option<String> as "TEXT",
+        /// What pictures call the nodes: a column of the labels, or an attribute in the graph file
+        caption: Option<String> as "COLUMN"
     }
 }
 
@@ -101,6 +103,8 @@ pub struct Source {
     pub neighbors: Neighbors,
     /// Whether to keep what the graph file says beyond its graph, for [`Dataset::kept`].
     pub keeps_attributes: bool,
+    /// Whether to keep the label file's rows and columns, for `keep_columns` of a prediction.
+    pub keeps_columns: bool,
 }
 
 impl GraphReading {
@@ -176,10 +180,18 @@ impl Source {
     /// # Errors
     /// When the options do not fit together, a file is refused, or the run is cancelled.
     pub fn read(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
+        self.read_from(&self.input(&self.path, None), self.label_input().as_ref(), labels, run)
+    }
+
+    /// The same for these inputs in place of its paths.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn read_from(&self, input: &Input, table: Option<&Input>, labels: LabelUse, run: &Run) -> Result<Dataset> {
         let LabelReading { label_attribute, node_column, label_column, .. } = &self.label_reading;
         let attribute = ("label_attribute", label_attribute.is_some());
         for (option, is_given) in [
-            ("labels", self.labels.is_some()),
+            ("labels", table.is_some()),
             ("node_column", node_column.is_some()),
             ("label_column", label_column.is_some()),
             ("multi_label", labels == LabelUse::Sets),
@@ -189,58 +201,61 @@ impl Source {
         if !self.is_features && self.neighbors != Neighbors::default() {
             return Err(refusal!("the options for features need --features in place of the graph"));
         }
-        let input = self.input(&self.path, None);
+        let caption = self.label_reading.caption.clone();
         let options =
-            GraphOptions { keep_attributes: self.keeps_attributes, ..self.reading.options()? };
+            GraphOptions { keep_attributes: self.keeps_attributes, caption, ..self.reading.options()? };
         let mut data = if self.is_features {
-            self.read_features(labels, run)?
+            self.read_features(input, table, labels, run)?
         } else if let Some(attribute) = label_attribute {
             let (named, known) = gp_io::read_labelled_graph(
-                &input,
+                input,
                 &options,
                 attribute,
                 &self.label_options(),
                 run,
             )?;
-            labelled(named, known, &self.path, labels)?
+            labelled(named, known, input, labels)?
         } else {
-            self.with_label_file(gp_io::read_graph(&input, &options, run)?, labels)?
+            self.with_labels_from(gp_io::read_graph(input, &options, run)?, table, labels)?
         };
         if labels.is_required() && data.classes.is_empty() {
-            let file = shown(self.labels.as_ref().unwrap_or(&self.path));
+            let file = shown(table.unwrap_or(input));
             return Err(refusal!("{file}: no node has a label; give rows of a node and its label"));
+        }
+        if let Some(caption) = options.caption.filter(|_| !data.has_captions()) {
+            let cause = format!("neither the labels nor the graph have a column or an attribute {caption:?}");
+            return Err(TaskError::BadValue { option: "caption".into(), cause });
         }
         data.title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
         (data.encoding, data.header) = (self.reading.encoding, self.reading.header);
         Ok(data)
     }
 
-    /// Reads the label file, if there is one, for a graph that is already there.
+    /// Reads the `table` of labels, if there is one, for a graph that is already there.
     ///
     /// # Errors
     /// When the file is refused, or the graph has no node.
-    pub fn with_label_file(&self, mut named: NamedGraph, labels: LabelUse) -> Result<Dataset> {
-        let Some(path) = &self.labels else { return Ok(named.into()) };
+    pub fn with_labels_from<'a>(&self, mut named: NamedGraph, table: impl Into<Option<&'a Input>>, labels: LabelUse) -> Result<Dataset> {
+        let Some(input) = table.into() else { return Ok(named.into()) };
         if named.names.is_empty() {
             return Err(refusal!(
                 "{}: there is no edge; give rows of two nodes",
-                shown(&self.path)
+                shown(&Input::from_argument(&self.path))
             ));
         }
-        let (input, options) =
-            (self.input(path, self.label_reading.labels_encoding), self.label_options());
+        let options = self.label_options();
         if labels != LabelUse::Sets {
-            let known = gp_io::read_labels(&input, &options, &mut named)?;
-            return labelled(named, known, path, labels);
+            let known = gp_io::read_labels(input, &options, &mut named)?;
+            return labelled(named, known, input, labels);
         }
-        let known = gp_io::read_multi_labels(&input, &options, &mut named)?;
+        let known = gp_io::read_multi_labels(input, &options, &mut named)?;
         let sets = LabelSets::new(named.names.len(), known.classes.len(), known.pairs)?;
         let mut data = Dataset::from(named).with_sets(sets, known.classes)?;
-        data.label_file = Some((shown(path), known.summary, known.added_nodes));
+        data.label_file = Some((shown(input), known.summary, known.added_nodes));
         Ok(data)
     }
 
-    fn read_features(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
+    fn read_features(&self, input: &Input, table: Option<&Input>, labels: LabelUse, run: &Run) -> Result<Dataset> {
         let GraphReading { header, encoding, .. } = self.reading;
         if self.reading != (GraphReading { header, encoding, ..Default::default() }) {
             return Err(refusal!("the options for the columns of edges do not go with --features"));
@@ -249,25 +264,29 @@ impl Source {
         }
         self.neighbors.knn()?;
         // When the labels are a column of the features' own file, they are no feature.
-        let is_shared = |other| same_file::is_same_file(&self.path, other).unwrap_or(false);
+        let is_shared = |other| { let [(one, sheet), (other, own)] = [&self.path, other].map(|it| Input::split_path(it)); sheet == own && same_file::is_same_file(one, other).unwrap_or(false) };
         let label =
             self.label_reading.label_column.iter().filter(|_| self.labels.iter().any(is_shared));
         let ignore = self.neighbors.ignore.iter().chain(label).cloned().collect();
         let (header, node_column) = (header.unwrap_or_default(), self.neighbors.id_column.clone());
         let options = FeatureOptions { header, node_column, ignore };
-        let features = gp_io::read_features(&self.input(&self.path, None), &options, run)?;
-        let rows = match &features.values {
-            FeatureValues::F32(values) => Rows::new(values, features.columns),
-            FeatureValues::F64(values) => Rows::new(values, features.columns),
+        let features = gp_io::read_features(input, &options, run)?;
+        let (numbers, columns) = features.dense().map_err(|cause| ReadError { file: input.name(), line: None, cause })?;
+        let rows = match &*numbers {
+            Numbers::F32(values) => Rows::new(values, columns),
+            Numbers::F64(values) => Rows::new(values, columns),
         }?;
         let (count, width) = (counted(rows.len(), "row"), counted(rows.columns(), "column"));
         let (fit, warning) = self.neighbors.join(rows, run)?;
 
-        let mut data = self.with_label_file(NamedGraph::new(fit.graph, features.names), labels)?;
+        let mut data = self.with_labels_from(NamedGraph::new(fit.graph, features.names), table, labels)?;
+        let mut layout = features.summary.layout;
+        layout.ignored.extend(features.summary.texts);
+        layout.ignored.sort_by_key(|column| column.index);
         let naming =
             features.summary.node.map_or("numbered from 0".into(), |it| format!("named by {it}"));
         let (size, ignored) =
-            (summary::size(data.graph()), summary::ignored(&features.summary.layout));
+            (summary::size(data.graph()), summary::ignored(&layout));
         let line =
             format!("Features: {count} of {width}, {naming}. The search was {}.", fit.search);
         data.origin = [line, format!("{size}, from features.{ignored}")]
@@ -277,34 +296,39 @@ impl Source {
         Ok(data)
     }
 
+    /// The label file, if there is one.
+    pub fn label_input(&self) -> Option<Input> {
+        self.labels.as_ref().map(|path| self.input(path, self.label_reading.labels_encoding))
+    }
+
     fn input(&self, path: &Path, encoding: Option<Encoding>) -> Input {
         Input::from_argument(path).encoded(encoding.or(self.reading.encoding))
     }
 
     /// How `gp-io` is to read the labels.
     pub fn label_options(&self) -> LabelOptions {
-        let LabelReading { labels_header, node_column, label_column, unknown, .. } =
+        let LabelReading { labels_header, node_column, label_column, unknown, caption, .. } =
             self.label_reading.clone();
         let [header, unclear_header] =
             [labels_header, self.reading.header].map(Option::unwrap_or_default);
-        LabelOptions { header, unclear_header, unknown, node_column, label_column }
+        LabelOptions { header, unclear_header, unknown, node_column, label_column, caption, keep_columns: self.keeps_columns }
     }
 }
 
 fn labelled(
     named: NamedGraph,
     known: gp_io::NamedLabels,
-    path: &Path,
+    input: &Input,
     labels: LabelUse,
 ) -> Result<Dataset> {
     let numbers = (labels == LabelUse::Numbers).then(|| known.numbers(&named.names)).transpose();
     let mut data = Dataset::from(named).with_classes(known.labels, known.classes)?;
-    data.numbers = numbers.map_err(|cause| refusal!("{}: {cause}", shown(path)))?;
-    data.label_file = Some((shown(path), known.summary, known.added_nodes));
+    data.numbers = numbers.map_err(|cause| refusal!("{}: {cause}", shown(input)))?;
+    data.label_file = Some((shown(input), known.summary, known.added_nodes));
     Ok(data)
 }
 
-/// What a message calls the file at `path`.
-fn shown(path: &Path) -> String {
-    escape_controls(&Input::from_argument(path).name())
+/// What a message calls an input.
+fn shown(input: &Input) -> String {
+    escape_controls(&input.name())
 }

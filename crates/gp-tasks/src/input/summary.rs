@@ -3,16 +3,15 @@
 use std::cmp::Reverse;
 
 use gp_graph::Graph;
-use gp_io::{Column, GraphSummary, LabelSummary, Layout, NamedGraph, Weighting, escape_controls};
+use gp_io::{Column, GraphSummary, LabelSummary, Layout, NamedGraph, Weighting, escape_controls, sounds_unknown};
 use gp_report::{counted, grouped};
 
 use crate::note::{Note, Topic, Warning};
 
 const CLASSES_SHOWN: usize = 12;
+const STRANGERS_SHOWN: usize = 5;
 const COLUMNS_SHOWN: usize = 20;
 const CHARACTERS_SHOWN: usize = 40;
-/// What other programs write for a missing label. Here they are classes like any other.
-const MISSING_MARKERS: [&str; 9] = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL", "None", "?", "-1"];
 
 pub fn size(graph: &Graph) -> String {
     format!(
@@ -65,11 +64,13 @@ pub fn graph(named: &NamedGraph) -> String {
 }
 
 /// The labels of so many `known` nodes: the largest of their `classes` with their sizes, unless they
-/// are numbers, and how their `file` was read, with the number of nodes that it added.
+/// are numbers, and how their `file` was read, with the number of nodes that it added and the names
+/// of the labelled `strangers` among those.
 pub fn labels(
     known: usize,
     classes: Option<(&[String], &[usize])>,
     file: Option<(&LabelSummary, usize)>,
+    strangers: &[String],
 ) -> Vec<Note> {
     let total = classes.map_or(known, |(_, sizes)| sizes.iter().sum());
     let nodes = counted(known, if classes.is_some() { "node" } else { "number" });
@@ -110,9 +111,13 @@ pub fn labels(
         if added > 0 {
             line += &format!(" Added {} with no edge.", counted(added, "node"));
         }
+        if !strangers.is_empty() {
+            line += &format!(" Labelled, but in no edge: {}.", listed(strangers.iter().cloned(), STRANGERS_SHOWN));
+        }
     }
-    let marker = classes.iter().find(|(name, _)| MISSING_MARKERS.contains(&name.as_str()));
+    let marker = classes.iter().find(|(name, _)| sounds_unknown(name));
     let hint = marker.map(|(name, _)| {
+        let name = escape_controls(name);
         Warning::UnknownMarker.says(format!(
             "{name} is taken as a class. If {name} means not known, pass --unknown '{name}'."
         ))
@@ -127,7 +132,7 @@ fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
 }
 
 pub fn ignored(layout: &Layout) -> String {
-    let mut text = String::new();
+    let mut text = layout.sheet.as_ref().map_or(String::new(), |it| format!(" Read the sheet \"{}\".", escape_controls(it)));
     if layout.skipped_lines > 0 {
         text += &format!(" Skipped {} at the top.", counted(layout.skipped_lines, "line"));
     }

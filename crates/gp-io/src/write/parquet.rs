@@ -1,0 +1,79 @@
+//! Writes Parquet.
+
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, Float64Array, Int64Array, LargeStringArray, RecordBatch};
+use arrow_schema::{DataType, Schema, TimeUnit};
+use gp_graph::{Edge, NodeId, Run};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
+
+use super::error::WriteError;
+use super::output::Output;
+use crate::error::Cause;
+use crate::frame::values::converted;
+use crate::frame::written::Written;
+use crate::names::Names;
+
+const GROUP_ROWS: usize = 1 << 20;
+
+/// Writes what `next` gives, until it gives no rows.
+fn write_batches(output: Output, mut next: impl FnMut() -> Result<RecordBatch, Cause>) -> Result<(), WriteError> {
+    let failed = output.failure();
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+    let mut next = || next().map_err(|cause| if let Cause::Cancelled(it) = cause { it.into() } else { failed(&cause) });
+    let mut batch = next()?;
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).map_err(|it| failed(&it))?;
+    output.write_with(|sink| {
+        while batch.num_rows() > 0 {
+            writer.write(&batch).map_err(|it| failed(&it))?;
+            sink.write(&std::mem::take(writer.inner_mut()))?;
+            batch = next()?;
+        }
+        sink.write(&writer.into_inner().map_err(|it| failed(&it))?)
+    })
+}
+
+/// The ends are integers if all names are.
+pub(super) fn write_edges(output: Output, mut edges: impl Iterator<Item = Edge>, names: &Names, has_weights: bool, run: &Run) -> Result<(), WriteError> {
+    let numbers = names.integers();
+    write_batches(output, || {
+        let rows = Vec::from_iter(edges.by_ref().take(GROUP_ROWS));
+        run.report("writing", rows.first().map_or(names.len(), |edge| edge.source.index()) as u64, names.len() as u64)?;
+        let ends = |end: fn(&Edge) -> NodeId| -> ArrayRef {
+            match &numbers {
+                Some(numbers) => Arc::new(Int64Array::from_iter_values(rows.iter().map(|it| numbers[end(it)]))),
+                None => Arc::new(LargeStringArray::from_iter_values(rows.iter().map(|it| names.name(end(it))))),
+            }
+        };
+        let weights = || Arc::new(Float64Array::from_iter_values(rows.iter().map(|it| it.weight))) as _;
+        let columns = [("source", ends(|it| it.source)), ("target", ends(|it| it.target))];
+        let columns = columns.into_iter().chain(has_weights.then(|| ("weight", weights())));
+        Ok(RecordBatch::try_from_iter_with_nullable(columns.map(|(name, values)| (name, values, false)))?)
+    })
+}
+
+pub(super) fn write_columns(output: Output, columns: &[Written]) -> Result<(), WriteError> {
+    let values = Vec::from_iter(columns.iter().map(typed));
+    let fields = columns.iter().zip(&values).map(|(column, values)| {
+        column.field.clone().with_data_type(values.data_type().clone()).with_nullable(true)
+    });
+    let (schema, mut left) = (Arc::new(Schema::new(Vec::from_iter(fields))), values[0].len());
+    write_batches(output, || Ok(RecordBatch::try_new(schema.clone(), values.clone())?.slice(0, std::mem::take(&mut left))))
+}
+
+/// A column of text takes the first type that holds all its cells, if none of them is meant as text.
+fn typed(Written { values, is_typed, .. }: &Written) -> ArrayRef {
+    let filled = values.len() - values.null_count();
+    let is_all_typed = is_typed.as_ref().is_some_and(|all| filled > 0 && all.iter().filter(|&&it| it).count() == filled);
+    let cells = || values.as_any().downcast_ref::<LargeStringArray>().into_iter().flatten().flatten();
+    let types = match values.data_type() {
+        // Many readers do not know views.
+        DataType::Utf8View => vec![DataType::LargeUtf8],
+        _ if !is_all_typed => Vec::new(),
+        _ if cells().all(|cell| matches!(cell, "True" | "False")) => vec![DataType::Boolean],
+        _ => vec![DataType::Int64, DataType::Float64, DataType::Timestamp(TimeUnit::Microsecond, None)],
+    };
+    types.iter().find_map(|to| converted(values, to).ok()).unwrap_or_else(|| values.clone())
+}
