@@ -53,3 +53,10 @@ pub struct TextColumn {
     /// Each row's place in `texts`; none for a gap.
     pub rows: Vec<Option<u32>>,
 }
+
+impl TextColumn {
+    /// The text of a `row`; none for a gap, or past the end.
+    pub fn get(&self, row: usize) -> Option<&str> {
+        Some(&self.texts[(*self.rows.get(row)?)? as usize])
+    }
+}

@@ -2,7 +2,7 @@
 
 use gp_batch::Scores;
 use gp_graph::{Basis, ClassId, NodeId, Run, memory};
-use gp_io::{Output, WriteError, write_table};
+use gp_io::{Cells, Output, WriteError, write_beside, write_table};
 
 use crate::input::Dataset;
 
@@ -16,6 +16,8 @@ pub struct Table {
     pub columns: Vec<(&'static str, Column)>,
     /// If asked for, a row for each node of the graph, with the probability of each class.
     pub probabilities: Option<Scores>,
+    /// Whether its rows, one for each node, are written beside [`Dataset::node_table`].
+    pub keeps_columns: bool,
 }
 
 /// The cells of a column.
@@ -48,7 +50,7 @@ pub(crate) fn each<R, T>(rows: &[R], field: impl Fn(&R) -> T) -> Vec<T> {
 
 impl Table {
     pub(crate) fn of(columns: impl IntoIterator<Item = (&'static str, Column)>) -> Self {
-        Self { columns: columns.into_iter().collect(), probabilities: None }
+        Self { columns: columns.into_iter().collect(), ..Self::default() }
     }
 
     pub(crate) fn of_edges(pairs: Vec<(NodeId, NodeId)>, values: (&'static str, Column)) -> Self {
@@ -61,7 +63,7 @@ impl Table {
         self.columns.iter().find(|column| column.0 == name).map(|column| &column.1)
     }
 
-    /// Writes it as text, with the names of `data`.
+    /// Writes it in the format of the output, with the names of `data`.
     ///
     /// # Errors
     /// As for [`write_table`].
@@ -78,11 +80,11 @@ impl Table {
             Column::Texts(texts) => texts.len(),
             _ => unreachable!("a row starts with a node, a step or a name"),
         };
-        write_table(output, &header, rows, run, |row, cells| {
-            for (_, column) in &self.columns {
+        let fill = |skipped: usize, row: usize, cells: &mut Cells| {
+            for (_, column) in &self.columns[skipped..] {
                 match column {
                     Column::Nodes(nodes) => cells.node(names, nodes[row]),
-                    Column::Classes(ids) => cells.text(&classes[ids[row]]),
+                    Column::Classes(ids) => cells.class(&classes[ids[row]]),
                     Column::Bases(bases) => cells.text(bases[row].name()),
                     Column::Probabilities(values) => {
                         cells.probability(values[row].into(), DECIMALS)
@@ -91,7 +93,7 @@ impl Table {
                     Column::Numbers(values) if values[row].is_nan() => cells.text(""),
                     Column::Numbers(values) => cells.float(values[row]),
                     Column::Labels(values) => match data.labels()[NodeId::new(row)] {
-                        Some(class) => cells.text(&classes[class].replace(',', ".")),
+                        Some(class) => cells.number(&classes[class].replace(',', ".")),
                         None => cells.float(values[row]),
                     },
                     Column::Counts(counts) => cells.integer(counts[row]),
@@ -103,6 +105,10 @@ impl Table {
                     cells.probability(probability.into(), DECIMALS);
                 }
             }
-        })
+        };
+        match data.node_table().filter(|_| self.keeps_columns) {
+            Some(own) => write_beside(output, (own, names), &header[1..], run, |node, cells| fill(1, node.index(), cells)),
+            None => write_table(output, &header, rows, run, |row, cells| fill(0, row, cells)),
+        }
     }
 }

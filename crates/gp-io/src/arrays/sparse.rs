@@ -67,7 +67,7 @@ pub(crate) fn read(archive: &Archive, prefixes: &[&str]) -> Result<Option<Sparse
             let place = |at| [at, count + at].map(|at| columns[at] as usize);
             entries.extend((0..count).map(|at| (place(at), values[at])));
         }
-        ("bsr", &[count, tall @ 1.., wide @ 1..]) if count == columns.len() => {
+        ("bsr", &[count, tall @ (1..), wide @ (1..)]) if count == columns.len() => {
             for (band, ends) in offsets(height / tall)?.windows(2).enumerate() {
                 let filled = (ends[0] * tall * wide..ends[1] * tall * wide).filter(|&at| values[at] != 0.0);
                 entries.extend(filled.map(|at| {

@@ -116,9 +116,9 @@ fn sums(edges: &GraphBuilder, banner: Banner, shape: Shape) -> Result<Option<Gra
     let entries = places().enumerate().map(|(at, [row, column])| {
         let weight = links.weights.as_ref().map_or(1.0, |weights| weights[at]);
         let number = if shape.weighting == Weighting::Distances { 1.0 / weight } else { weight };
-        ([row + 1, column + 1 - (shape.nodes() - shape.columns)], number)
+        ([row, column - (shape.nodes() - shape.columns)], number)
     });
-    added_up(entries.collect(), false, &shape).map(Some)
+    shape.sparse_edges(&added_up(entries.collect(), [shape.rows, shape.columns])?).map(Some)
 }
 
 impl Banner {

@@ -64,7 +64,7 @@ impl Shape {
 
     /// Reads a row and a column.
     #[inline(always)]
-    pub fn read_entry(words: &mut Words) -> Result<[u64; 2], Cause> {
+    pub(super) fn read_entry(words: &mut Words) -> Result<[u64; 2], Cause> {
         Ok([words.integer("a node")?, words.integer("a second node")?])
     }
 

@@ -71,7 +71,7 @@ pub(crate) fn read(archive: &Archive, request: Request) -> Result<Answer, Fault>
         named.summary.name_attribute = Some(name.into());
     }
     let mut known = NodeTexts::default();
-    for (_, texts) in labels {
+    if let Some((_, texts)) = labels {
         places.iter().enumerate().try_for_each(|(node, &at)| known.set(node, &texts[at]))?;
     }
     Ok((named, known))

@@ -107,5 +107,6 @@ fn read(
         // In a single column, `New York` and `Smith, J.` are written without quotes.
         let node = names.node(&row.first_line()).or_else(|| names.node(&name));
         note(node.ok_or_else(|| name.into_owned()))
-    })
+    })?;
+    Ok(())
 }

@@ -4,7 +4,6 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, StringViewArray};
 use arrow_schema::DataType;
 
-use super::blocks::Blocks;
 use super::head::{Head, Vocabulary};
 use super::rows::{Block, Row, Span};
 use crate::error::{Cause, Fault, malformed};

@@ -57,6 +57,11 @@ impl Cells {
         }
     }
 
+    /// A number as a user spelled it, which in a workbook or in Parquet is a number.
+    pub fn number(&mut self, text: &str) -> &mut Self {
+        if self.spelled.is_empty() { self.text(text) } else { self.end_in_column(text, true) }
+    }
+
     fn quoted_text(&mut self, text: &str, needs_quotes: bool) -> &mut Self {
         if !self.spelled.is_empty() {
             return self.end_in_column(text, false);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use gp_graph::{ClassId, Graph, GraphError, Labels, NodeId, Run, Seed};
 use gp_io::{
-    Cause, Encoding, Header, Input, KeptAttributes, LabelSummary, NamedGraph, Names,
+    Cause, Encoding, Header, Input, KeptAttributes, LabelSummary, NamedGraph, Names, NodeTable,
     escape_controls,
 };
 use gp_model::Model;
@@ -40,10 +40,11 @@ pub enum LabelUse {
 impl LabelUse {
     /// What a task with these options needs.
     pub fn of(multi_label: bool, numeric: bool) -> Self {
-        [(multi_label, Self::Sets), (numeric, Self::Numbers)]
-            .into_iter()
-            .find(|it| it.0)
-            .map_or(Self::Classes, |it| it.1)
+        match (multi_label, numeric) {
+            (true, _) => Self::Sets,
+            (_, true) => Self::Numbers,
+            _ => Self::Classes,
+        }
     }
 
     /// Whether at least one label must be known.
@@ -82,8 +83,12 @@ pub struct Dataset {
 impl From<NamedGraph> for Dataset {
     fn from(named: NamedGraph) -> Self {
         let origin = named.summary.format.map(|_| Topic::Input.says(summary::graph(&named)));
+        let captions = named.captions.map(|column| {
+            Box::new(move |node: NodeId| column.get(node.index()).unwrap_or_default().to_owned()) as Caption
+        });
         Self {
             origin: Vec::from_iter(origin),
+            captions,
             kept: named.kept,
             ..Self::new(named.graph, named.names)
         }
@@ -270,11 +275,11 @@ impl Dataset {
         let sizes =
             self.sets.as_ref().map_or_else(|| self.labels.class_sizes(), LabelSets::class_sizes);
         let classes = (labels != LabelUse::Numbers).then_some((&self.classes[..], &sizes[..]));
-        notes.extend(summary::labels(
-            known,
-            classes,
-            self.label_file.as_ref().map(|it| (&it.1, it.2)),
-        ));
+        let file = self.label_file.as_ref().map(|it| (&it.1, it.2));
+        let first_added = self.names.len() - file.map_or(0, |it| it.1);
+        let strangers = self.labels.known().filter(|label| label.0.index() >= first_added);
+        let strangers = Vec::from_iter(strangers.map(|label| self.quoted(label.0)));
+        notes.extend(summary::labels(known, classes, file, &strangers));
         let isolated = self.labels.known().filter(|label| self.graph.degree(label.0) == 0);
         if let (count, Some((node, _))) = (isolated.clone().count(), isolated.last())
             && 2 * count > known
@@ -291,6 +296,15 @@ impl Dataset {
 
     fn name(&self, node: NodeId) -> Cow<'_, str> {
         self.spelling.as_ref().map_or_else(|| self.names.name(node), |name| name(node).into())
+    }
+
+    pub(crate) fn has_captions(&self) -> bool {
+        self.captions.is_some()
+    }
+
+    /// The label file's own rows and columns, if they were kept.
+    pub fn node_table(&self) -> Option<&NodeTable> {
+        self.label_file.as_ref()?.1.table.as_ref()
     }
 
     /// Whether labels were given, even if none of them is known.

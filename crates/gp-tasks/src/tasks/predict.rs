@@ -30,6 +30,7 @@ options! {
     /// Examples:
     ///   graphpredict predict edges.tsv --labels known.tsv
     ///   graphpredict predict edges.csv.gz --labels known.csv --probabilities --output predicted.csv
+    ///   graphpredict predict book.xlsx#Edges --labels book.xlsx#Nodes --keep-columns --output out.xlsx
     ///   graphpredict predict network.gml --label-attribute party --output predicted.graphml
     ///   graphpredict predict --features embeddings.npy --labels known.tsv --report predicted.html
     ///   graphpredict predict edges.tsv --labels known.tsv --explain alice
@@ -39,6 +40,8 @@ options! {
         method: &'static Method as "METHOD" = "auto",
         /// Add a column p_CLASS for each class
         probabilities: bool,
+        /// Write the label file's own rows and columns, with ours beside them
+        keep_columns: bool,
         /// Take the labels as real numbers, and predict one for every node; the method is harmonic
         numeric: bool,
         /// A node may have several labels; each class is predicted on its own
@@ -70,6 +73,7 @@ impl Task for Predict {
         exclusive(&[numeric, multi_label, explain, ("report", self.report)])?;
         exclusive(&[numeric, multi_label, explain, ("picture", self.picture)])?;
         exclusive(&[numeric, explain, ("probabilities", self.probabilities)])?;
+        exclusive(&[multi_label, explain, ("keep_columns", self.keep_columns)])?;
         needs(&[("threshold", self.threshold != usual.threshold)], multi_label)?;
         needs(&[("top", self.top != usual.top)], explain)?;
         if self.numeric && !["auto", "harmonic"].contains(&self.method.name) {
@@ -85,12 +89,17 @@ impl Task for Predict {
 
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         notes.extend(self.trees.unused(self.method.uses_trees));
-        match &self.explain {
+        if self.keep_columns && data.node_table().is_none() {
+            return Err(refusal!("--keep-columns needs a table of labels, given with --labels"));
+        }
+        let mut outcome = match &self.explain {
             Some(node) => self.explanation(data, data.find("explain", node)?, notes, run),
             None if self.numeric => numbers(data, notes, run),
             None if self.multi_label => self.sets(data, notes, run),
             None => self.classes(data, notes, run),
-        }
+        }?;
+        outcome.table.keeps_columns = self.keep_columns;
+        Ok(outcome)
     }
 }
 

@@ -16,12 +16,13 @@ pub fn say(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
-/// The Parquet library panics on some damaged pages. `gp-io` turns that into an ordinary error, so
+/// The libraries that read files panic on some damaged ones. `gp-io` turns that into an ordinary error, so
 /// the panic's own report would only be noise.
-pub fn hush_parquet_panics() {
+pub fn hush_reading_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("parquet-")) {
+        let file = panic.location().map_or("", |place| place.file());
+        if !["parquet-", "arrow-", "calamine-", "npyz-"].iter().any(|it| file.contains(it)) {
             report(panic);
         }
     }));

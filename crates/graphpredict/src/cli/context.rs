@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use gp_graph::Run;
-use gp_io::{Output, escape_controls};
+use gp_io::{Input, Output, escape_controls};
 use same_file::Handle;
 
 use super::console::{Bar, say};
@@ -164,9 +164,7 @@ fn files_of(input: &Path) -> Vec<PathBuf> {
         let parts = |it: PathBuf| if it.is_symlink() { vec![it] } else { files_of(&it) };
         return paths.flat_map(parts).collect();
     }
-    let text = input.to_str().filter(|_| !input.exists()).unwrap_or_default();
-    let books = text.match_indices('#').map(|(at, _)| text[..at].into());
-    books.chain([input.to_owned()]).collect()
+    vec![Input::split_path(input).0.to_owned()]
 }
 
 /// The regular file at `path`, or for `-` behind the `standard` stream. Terminals and pipes have

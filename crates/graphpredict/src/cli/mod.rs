@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
         .about("Given a network and the labels of a few nodes, predict the rest and say how sure")
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(EXAMPLES);
-    console::hush_parquet_panics();
+    console::hush_reading_panics();
     match run(&command
         .max_term_width(100)
         .subcommand_required(true)

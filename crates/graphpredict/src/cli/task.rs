@@ -56,9 +56,7 @@ pub fn run(
     let is_labelling =
         task.labels() == LabelUse::Classes && arguments::path(typed, "explain").is_none();
     match name {
-        "predict" if is_labelling => {
-            output.check_extension(&["graphml", "gexf"], ".tsv, .csv, .graphml or .gexf")
-        }
+        "predict" if is_labelling && output.holds_attributes() && !is_set("keep_columns") => Ok(()),
         "tree" => output.check_graph(),
         _ if is_set("json") => output.check_extension(&["json"], ".json"),
         _ => output.check_table(),
@@ -73,6 +71,7 @@ pub fn run(
     ensure!(is_svg, "--picture writes SVG; end its name in .svg");
 
     source.keeps_attributes = output.holds_attributes();
+    source.keeps_columns = is_set("keep_columns");
     let mut data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
     let kept = data.kept.take().unwrap_or_default();
     let outcome = context.compute(|run| Ok(task.run(&data, run)?))?;
