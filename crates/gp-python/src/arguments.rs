@@ -1,16 +1,15 @@
-//! The forms in which Python hands over labels, nodes and options, and gets notes back.
+//! The forms in which Python hands over nodes and options, and gets notes back.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::PathBuf;
 
-use gp_graph::{ClassId, Labels, NodeId, memory};
-use gp_tasks::options::{Given, Options};
+use gp_graph::{NodeId, memory};
+use gp_tasks::options::{Declared, Given, Kind, Options};
 use gp_tasks::{GraphReading, LabelReading, Neighbors, Note, TASKS, Task, Topic};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::job::exception;
 
@@ -18,50 +17,55 @@ pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Ids<'py> = PyReadonlyArray1<'py, u32>;
 pub type Tuple<'py> = PyResult<Bound<'py, PyTuple>>;
 
-/// Each node's class, or -1, and the number of classes.
+/// A function's keywords. None is the same as leaving one out, and nodes are arrays of their ids.
 #[derive(FromPyObject)]
-pub struct Classes<'py>(PyReadonlyArray1<'py, i32>, usize);
-
-impl Classes<'_> {
-    pub fn labels(&self) -> PyResult<Labels> {
-        let class = |&code: &i32| usize::try_from(code).ok().map(ClassId::new);
-        Labels::new(self.1, memory::collect(self.0.as_slice()?.iter().map(class)))
-            .map_err(exception)
-    }
-}
-
-#[derive(FromPyObject)]
-enum Value<'py> {
-    Ids(Ids<'py>),
-    Texts(Vec<OsString>),
-}
-
-/// Options by name, each as the texts that a command would get, or as the ids of nodes.
-#[derive(FromPyObject)]
-pub struct Keywords<'py>(HashMap<String, Value<'py>>);
+pub struct Keywords<'py>(Bound<'py, PyDict>);
 
 impl Keywords<'_> {
     /// Sets those that `options` has.
     pub fn set(&self, options: &mut dyn Options) -> PyResult<()> {
-        self.0.iter().try_for_each(|(name, value)| {
-            let given = match value {
-                Value::Texts(texts) => Given::Texts(texts.clone()),
-                Value::Ids(ids) => Given::Ids(node_ids(ids)?),
-            };
-            options.set(name, &given).map(drop).map_err(exception)
-        })
+        for option in options.declared() {
+            let Some(value) = self.0.get_item(option.name)? else { continue };
+            if !value.is_none() && (option.kind != Kind::Flag || value.is_truthy()?) {
+                options.set(option.name, &given(&option, value)?).map_err(exception)?;
+            }
+        }
+        Ok(())
     }
 
     /// The file that an option names, if it was given.
-    pub fn path(&self, name: &str) -> Option<&Path> {
-        let Value::Texts(texts) = self.0.get(name)? else { return None };
-        texts.first().map(Path::new)
+    pub fn path(&self, name: &str) -> PyResult<Option<PathBuf>> {
+        self.0.get_item(name)?.map_or(Ok(None), |path| path.extract())
     }
 
     pub fn to<T: Options + Default>(&self) -> PyResult<T> {
         let mut options = T::default();
         self.set(&mut options).map(|()| options)
     }
+}
+
+/// A value as a command would get it.
+fn given(option: &Declared, value: Bound<PyAny>) -> PyResult<Given> {
+    let is_text = value.is_instance_of::<PyString>();
+    if let (Kind::Node | Kind::Nodes, Ok(ids)) = (option.kind, value.extract()) {
+        return node_ids(&ids).map(Given::Ids);
+    } else if !is_text && option.choices.iter().any(|choice| choice.0 == "yes") {
+        return Ok(Given::Texts(vec![if value.is_truthy()? { "yes" } else { "no" }.into()]));
+    } else if option.is_list && is_text {
+        return Ok(Given::Texts(value.to_string().split(',').map(|it| it.trim().into()).collect()));
+    }
+    let text = |each: Bound<PyAny>| {
+        if option.kind == Kind::Whole && !each.hasattr("__index__")? {
+            let refusal = format!("{} is {value:?}, but must be a whole number", option.name);
+            return Err(PyTypeError::new_err(refusal));
+        }
+        Ok(each.extract::<PathBuf>().map_or_else(|_| each.to_string().into(), OsString::from))
+    };
+    let texts = match option.is_list.then(|| value.try_iter()) {
+        Some(Ok(values)) => values.map(|each| text(each?)).collect(),
+        _ => text(value.clone()).map(|text| vec![text]),
+    };
+    texts.map(Given::Texts)
 }
 
 pub fn task(name: &str) -> PyResult<Box<dyn Task>> {
@@ -80,8 +84,7 @@ pub fn declared<'py>(py: Python<'py>, group: &str) -> PyResult<Vec<Bound<'py, Py
     };
     let described = options.into_iter().map(|it| {
         let choices = Vec::from_iter(it.choices.iter().map(|choice| choice.0));
-        (it.name, format!("{:?}", it.kind), it.is_list, it.default, choices, it.help)
-            .into_pyobject(py)
+        (it.name, format!("{:?}", it.kind), it.default, choices, it.help).into_pyobject(py)
     });
     described.collect()
 }

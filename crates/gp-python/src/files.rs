@@ -1,73 +1,153 @@
-//! Files, and the rules for tables that they share with data frames.
+//! Reads files and tables in memory, and writes graphs.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use arrow_array::cast::AsArray;
 use gp_graph::NodeId;
-use gp_io::{
-    EdgeColumns, FeatureOptions, GraphOptions, Heading, NamedGraph, Names, Output, WeightColumn,
-};
-use gp_tasks::{GraphReading, LabelUse, Neighbors, Source};
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use gp_io::{Cause, FeatureOptions, Frame, GraphOptions, NamedGraph, Names, Output};
+use gp_io::{ReadError, WeightColumn};
+use gp_tasks::Source;
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
 
 use crate::arguments::{Keywords, Tuple, column, said};
+use crate::columns::Converter;
 use crate::graph::Graph;
 use crate::job::{Job, exception};
+use crate::tables::{Given, Table};
 
 fn source(options: &Keywords) -> PyResult<Source> {
     let (reading, label_reading, neighbors) = (options.to()?, options.to()?, options.to()?);
     Ok(Source { reading, label_reading, neighbors, ..Source::default() })
 }
 
-fn graph_options(options: &Keywords) -> PyResult<GraphOptions> {
-    options.to::<GraphReading>()?.options().map_err(exception)
-}
-
-/// The graph of a file of edges or of features, its names, each node's label if an attribute holds
-/// them, and the notes.
+/// The graph, its nodes, and each node's label if an attribute holds them.
 #[pyfunction]
-pub fn read<'py>(
+pub fn read_graph<'py>(
     py: Python<'py>,
-    path: PathBuf,
-    is_features: bool,
+    given: Given<'py>,
     options: Keywords,
     job: Job,
 ) -> Tuple<'py> {
-    let source = Source { path, is_features, ..source(&options)? };
-    let data = job.run(py, |run| Ok(source.read(LabelUse::Optional, run)?))?;
-    let name = |node| PyString::new(py, &data.names().name(node)).into_any().unbind();
-    let names = Vec::from_iter(data.graph().nodes().map(name)).into_pyarray(py);
-    let labels =
-        Vec::from_iter(data.labels().known().map(|(node, class)| (node.0, &data.classes()[class])));
-    (Graph(data.graph().clone()), names, labels, said(data.notes(LabelUse::None))).into_pyobject(py)
+    let source = source(&options)?;
+    let (table, options) =
+        (Table::new(py, given, false)?, source.reading.options().map_err(exception)?);
+    let input = table.input.clone().encoded(source.reading.encoding);
+    let (named, labels) = job.run(py, |run| {
+        Ok(match &source.label_reading.label_attribute {
+            Some(name) => {
+                gp_io::read_labelled_graph(&input, &options, name, &Default::default(), run)
+                    .map(|it| (it.0, Some(it.1)))?
+            }
+            None => (gp_io::read_graph(&input, &options, run)?, None),
+        })
+    })?;
+    if !table.columns.is_empty() {
+        check_keys(&named, &options)?;
+    }
+    let ends =
+        named.summary.ends.as_ref().map_or([0; 2], |ends| ends.each_ref().map(|it| it.index));
+    let nodes = table.values(&named.names, if options.two_sided { &[] } else { &ends })?;
+    let labels = labels
+        .iter()
+        .flat_map(|it| it.labels.known().map(|(node, class)| (node.0, &it.classes[class])));
+    (Graph::from(named.graph), nodes, Vec::from_iter(labels)).into_pyobject(py)
 }
 
-/// The names that the file adds, the node and the class of each label, the classes' names, and for
-/// the `kind` "numbers" each node's number.
+/// Refuses weights without a name that count the parallel edges of each pair from 0, as the keys in
+/// `MultiGraph.edges` do.
+fn check_keys(named: &NamedGraph, options: &GraphOptions) -> PyResult<()> {
+    let NamedGraph { graph, summary, .. } = named;
+    let name = summary.weight.as_ref().map(|column| column.name.as_deref().unwrap_or("2"));
+    let is_key =
+        |&weight: &f64| weight.fract() == 0.0 && weight <= (summary.dropped.repeats + 1) as f64;
+    let are_keys = name == Some("2")
+        && (&options.weight, options.weights_are) == (&None, None)
+        && summary.dropped.zero_weights >= graph.edge_count().max(1)
+        && graph.weights().unwrap_or_default().iter().all(is_key);
+    let refusal = "the third column is mostly 0, so it may hold the keys of a multigraph and not \
+        weights; pass unweighted=True to keep every edge, or weights_are=\"similarities\" to drop \
+        those with 0";
+    if are_keys { Err(PyValueError::new_err(refusal)) } else { Ok(()) }
+}
+
+/// The neighbour graph of a file or a table of features, its nodes, and the notes.
+#[pyfunction]
+pub fn read_features<'py>(
+    py: Python<'py>,
+    given: Given<'py>,
+    options: Keywords,
+    job: Job,
+) -> Tuple<'py> {
+    todo!()
+}
+
+/// The nodes that labels add to a graph, the node and the class of each label, and the classes.
+///
+/// `nodes` has their number, a column of them unless labels give their numbers, and whether the
+/// labels came as a table. If not, a node may repeat, which a task refuses by its name.
 #[pyfunction]
 pub fn read_labels<'py>(
     py: Python<'py>,
-    path: PathBuf,
-    names: Vec<String>,
+    given: Given<'py>,
+    nodes: (usize, Option<Bound<'py, PyAny>>, bool),
     options: Keywords,
     kind: &str,
     job: Job,
 ) -> Tuple<'py> {
-    let source = Source { labels: Some(path), path: "the graph".into(), ..source(&options)? };
-    let labels = LabelUse::of(kind == "sets", kind == "numbers");
-    let data = job.run(py, |_| {
-        let nodes = gp_graph::Graph::from_edges(names.len(), [])?;
-        Ok(source.with_label_file(NamedGraph::new(nodes, Names::from_distinct(&names)?), labels)?)
+    let ((count, names, is_table), are_sets) = (nodes, kind == "sets");
+    let (source, table) = (source(&options)?, Table::new(py, given, are_sets)?);
+    let (mut options, is_file) = (source.label_options(), table.columns.is_empty());
+    if let (false, [_, labels]) = (is_table, &table.columns[..]) {
+        let are_lists = labels.array.as_list_opt::<i64>().is_some();
+        if are_lists && !are_sets {
+            return Err(PyTypeError::new_err("for several labels a node, use multi_label=True"));
+        } else if are_lists || !are_sets || !labels.is_plain {
+            options.label_column = Some("label".into());
+        }
+    }
+    let names = names.map(|it| Converter::new(py, false).column(&it, &it)).transpose()?;
+    let names = names.map(|column| column.array);
+    let encoding = source.label_reading.labels_encoding.or(source.reading.encoding);
+    let input = table.input.clone().encoded(encoding);
+    let (names, pairs, classes, summary, numbers) = job.run(py, |_| {
+        let names = match names {
+            Some(names) => {
+                Names::from_distinct(Frame::texts(&names)?.iter().map(Option::unwrap_or_default))?
+            }
+            None => Names::numbered(count),
+        };
+        let mut named = NamedGraph::new(gp_graph::Graph::from_edges(count, [])?, names);
+        let blame = |error: ReadError| match error.cause {
+            Cause::NoNodeInCommon { .. } if !is_file => {
+                PyKeyError::new_err(error.to_string()).into()
+            }
+            _ => anyhow::Error::from(error),
+        };
+        if are_sets || !is_table {
+            let read = gp_io::read_multi_labels(&input, &options, &mut named).map_err(blame)?;
+            return Ok((named.names, read.pairs, read.classes, read.summary, None));
+        }
+        let read = gp_io::read_labels(&input, &options, &mut named).map_err(blame)?;
+        let numbers = (kind == "numbers").then(|| read.numbers(&named.names)).transpose()?;
+        Ok((named.names, read.labels.known().collect(), read.classes, read.summary, numbers))
     })?;
-    let added = (names.len()..data.names().len()).map(|node| data.names().name(NodeId::new(node)));
-    let numbers =
-        (labels == LabelUse::Numbers).then(|| data.numbers()).transpose().map_err(exception)?;
-    let sets = data.sets().map_err(exception)?;
-    let (nodes, codes) =
-        (column(py, sets.pairs(), |it| it.0.0), column(py, sets.pairs(), |it| it.1.index() as u32));
-    (Vec::from_iter(added), nodes, codes, data.classes(), numbers.as_deref()).into_pyobject(py)
+    let added = (count..names.len()).map(|node| names.name(NodeId::new(node)));
+    let added = Names::from_distinct(added).map_err(exception)?;
+    let added = table.values(&added, &Vec::from_iter(summary.node.map(|column| column.index)))?;
+    let classes = match numbers {
+        Some(numbers) => {
+            let mut of_classes = vec![None; classes.len()];
+            pairs.iter().for_each(|&(node, class)| of_classes[class] = numbers[node]);
+            of_classes.into_bound_py_any(py)?
+        }
+        None => table
+            .values(&Names::from_distinct(classes).map_err(exception)?, &[summary.label.index])?,
+    };
+    let codes = column(py, &pairs, |pair| pair.1.index() as u32);
+    (added, column(py, &pairs, |pair| pair.0.0), codes, classes).into_pyobject(py)
 }
 
 /// Without `names`, the nodes are called by their numbers.
@@ -85,63 +165,4 @@ pub fn write_graph(
             (names.map_or_else(numbered, Names::from_distinct)?, Output::create(path)?);
         Ok(gp_io::write_graph(output, &graph.0, &names, WeightColumn::IfWeighted, run)?)
     })
-}
-
-fn headings(columns: &[(String, bool)]) -> Vec<Heading> {
-    columns.iter().map(|(name, is_numeric)| Heading::new(name, *is_numeric)).collect()
-}
-
-/// Among columns that each have a name and may be numeric: the two ends, whether they are named like
-/// two kinds of thing, and the weight.
-#[pyfunction]
-pub fn edge_columns(
-    columns: Vec<(String, bool)>,
-    options: Keywords,
-) -> PyResult<([usize; 2], bool, Option<usize>)> {
-    let chosen = gp_io::choose_edge_columns(&headings(&columns), &graph_options(&options)?);
-    let EdgeColumns { ends, weight } = chosen.map_err(exception)?;
-    Ok((ends, gp_io::are_two_kinds(ends.map(|end| &*columns[end].0)), weight))
-}
-
-/// Among such columns, the one that names the rows, and the features. `integers` has the first values
-/// of those that hold whole numbers from 0.
-#[pyfunction]
-pub fn feature_columns(
-    columns: Vec<(String, bool)>,
-    integers: Vec<Option<PyReadonlyArray1<u64>>>,
-    options: Keywords,
-) -> PyResult<(Option<usize>, Vec<usize>)> {
-    let integers = |at: usize| Some(integers[at].as_ref()?.as_array().to_vec());
-    let Neighbors { id_column, ignore, .. } = options.to()?;
-    let options = FeatureOptions { node_column: id_column, ignore, ..Default::default() };
-    let chosen = gp_io::choose_feature_columns(&headings(&columns), integers, &options);
-    chosen.map(|chosen| (chosen.node, chosen.features)).map_err(exception)
-}
-
-/// The columns of the node, the label and the basis, if they are clear. Each has a name, and so many
-/// nodes of the graph among its first values.
-#[pyfunction]
-pub fn label_columns(
-    columns: Vec<(String, usize)>,
-    options: Keywords,
-) -> PyResult<Option<(usize, usize, Option<usize>)>> {
-    let names = Vec::from_iter(columns.iter().map(|column| &*column.0));
-    let chosen =
-        gp_io::choose_label_columns(&names, |at| columns[at].1, &source(&options)?.label_options());
-    Ok(chosen.ok().map(|chosen| (chosen.node, chosen.label, chosen.basis)))
-}
-
-#[pyfunction]
-pub fn check_weights(
-    name: &str,
-    numbers: PyReadonlyArray1<f64>,
-    options: Keywords,
-) -> PyResult<()> {
-    let numbers = numbers.as_slice()?.iter().copied();
-    gp_io::check_weights(name, numbers, &graph_options(&options)?).map_err(exception)
-}
-
-#[pyfunction]
-pub fn check_label_sets(classes: Vec<String>) -> PyResult<()> {
-    gp_io::check_label_sets(&classes).map_err(exception)
 }

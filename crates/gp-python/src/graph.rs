@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use gp_graph::{GraphBuilder, NodeId, memory};
+use gp_graph::{GraphBuilder, memory};
+use gp_io::{Cause, WeightsAre};
 use gp_tasks::GraphReading;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyInt, PyList};
 
 use crate::arguments::{Array, Ids, Keywords, column, node_ids};
 use crate::job::{Job, exception};
@@ -66,6 +67,20 @@ fn copied(weights: &Weights) -> PyResult<Option<Vec<f64>>> {
     Ok(weights.map(|weights| memory::collect(weights.iter().copied())))
 }
 
+/// Makes the `numbers` on edges their weights, if they are distances.
+fn invert(
+    numbers: &mut Option<Vec<f64>>,
+    is_loop: impl Iterator<Item = bool>,
+    reading: &GraphReading,
+) -> Result<(), Cause> {
+    if reading.weights_are == Some(WeightsAre::Distances) {
+        for (number, is_loop) in numbers.iter_mut().flatten().zip(is_loop) {
+            *number = if is_loop { 1.0 } else { gp_io::weight_of_distance(*number)? };
+        }
+    }
+    Ok(())
+}
+
 #[pyfunction]
 pub fn from_matrix(
     py: Python<'_>,
@@ -76,15 +91,19 @@ pub fn from_matrix(
     job: Job,
 ) -> PyResult<Graph> {
     let offsets = memory::collect(offsets.as_slice()?.iter().map(|&offset| offset as usize));
-    let (targets, weights, repeats) =
-        (node_ids(&targets)?, copied(&weights)?, reading.to::<GraphReading>()?.repeats);
+    let (targets, mut weights, reading) = (node_ids(&targets)?, copied(&weights)?, reading.to()?);
     let fits = offsets.is_sorted()
         && (offsets.first(), offsets.last()) == (Some(&0), Some(&targets.len()))
         && weights.as_ref().is_none_or(|weights| weights.len() == targets.len());
     if !fits {
         return Err(PyValueError::new_err("the sparse matrix is damaged: its arrays do not fit"));
     }
-    job.run(py, |_| Ok(gp_graph::Graph::from_csr(offsets, targets, weights, repeats)?.0.into()))
+    job.run(py, |_| {
+        let rows = offsets.windows(2).map(|ends| &targets[ends[0]..ends[1]]).enumerate();
+        let is_loop = rows.flat_map(|(node, row)| row.iter().map(move |it| it.index() == node));
+        invert(&mut weights, is_loop, &reading)?;
+        Ok(gp_graph::Graph::from_csr(offsets, targets, weights, reading.repeats)?.0.into())
+    })
 }
 
 /// `ends` has the two ends of the first edge, then those of the second, and so on.
@@ -97,53 +116,71 @@ pub fn from_edges(
     reading: Keywords,
     job: Job,
 ) -> PyResult<Graph> {
-    let (ends, weights, repeats) =
-        (node_ids(&ends)?, copied(&weights)?, reading.to::<GraphReading>()?.repeats);
+    let (ends, mut weights, reading) = (node_ids(&ends)?, copied(&weights)?, reading.to()?);
     job.run(py, move |_| {
+        invert(&mut weights, ends.chunks(2).map(|ends| ends[0] == ends[1]), &reading)?;
         let mut builder = GraphBuilder::default();
         builder.add_all(ends.as_chunks().0, weights.as_deref())?;
         drop((ends, weights));
-        Ok(builder.build(nodes, repeats)?.0.into())
+        Ok(builder.build(nodes, reading.repeats)?.0.into())
     })
 }
 
-/// The ends and the weights of the edges in a NetworkX graph's rows, which are dicts from neighbour
-/// to attributes. Without an `index`, nodes are their own numbers. An edge without the attribute `weight` weighs 1.
+/// The ends and the weights of the edges in a NetworkX graph's rows, which map each neighbour to the
+/// attributes of the edge, or in a multigraph of each key. Without an `index`, nodes are their own
+/// numbers. An edge that lacks the attribute of the `weight` weighs 1, unless that is needed.
 #[pyfunction]
 pub fn from_adjacency<'py>(
     rows: &Bound<'py, PyList>,
     index: Option<&Bound<'py, PyDict>>,
-    weight: Option<&Bound<'py, PyAny>>,
-    is_directed: bool,
+    weight: (Option<Bound<'py, PyAny>>, bool),
+    kind: (bool, bool),
 ) -> PyResult<(Array<'py, u32>, Array<'py, f64>)> {
-    let (mut ends, mut weights) = (Vec::<NodeId>::new(), Vec::new());
-    for (node, row) in rows.iter().enumerate() {
-        rows.py().check_signals()?;
-        for (neighbor, attributes) in row.cast::<PyDict>()? {
-            let other: usize = match index {
+    let (py, (name, is_needed), (is_directed, is_multigraph)) = (rows.py(), weight, kind);
+    let (mut ends, mut weights) = (Vec::new(), Vec::new());
+    for (node, row) in (0u32..).zip(rows) {
+        py.check_signals()?;
+        for (neighbor, about) in dict(row)? {
+            let other: u32 = match index {
                 Some(index) => index.as_any().get_item(&neighbor)?.extract()?,
-                None => neighbor.extract()?,
+                // To NetworkX, 1.0 is the node 1.
+                None => neighbor
+                    .extract()
+                    .or_else(|_| py.get_type::<PyInt>().call1((&neighbor,))?.extract())?,
             };
-            if is_directed || node <= other {
-                ends.extend([node, other].map(NodeId::new));
-                let given = weight.map(|name| attribute(&attributes, name));
-                weights.push(given.transpose()?.flatten().map_or(Ok(1.0), |given| {
-                    given.extract::<f64>().map_err(|_| {
-                        PyValueError::new_err(format!(
-                            "an edge to {neighbor:?} has the weight {given:?}, which is not a number"
-                        ))
-                    })
-                })?);
+            let mut add = |attributes| {
+                let attributes = Some(dict(attributes)?).filter(|it| !it.is_empty());
+                let given = attributes.zip(name.as_ref()).map(|(it, name)| it.get_item(name));
+                let refusal =
+                    |fault| PyValueError::new_err(format!("an edge to {neighbor:?} {fault}"));
+                weights.push(match (given.transpose()?.flatten(), &name) {
+                    (Some(given), _) => given.extract().map_err(|_| {
+                        refusal(format!("has the weight {given:?}, which is not a number"))
+                    })?,
+                    (None, Some(name)) if is_needed => {
+                        Err(refusal(format!("has no attribute {name:?}")))?
+                    }
+                    (None, _) => 1.0,
+                });
+                ends.extend([node, other]);
+                PyResult::Ok(())
+            };
+            match (is_directed || node <= other, is_multigraph) {
+                (true, true) => {
+                    dict(about)?.iter().try_for_each(|(_, attributes)| add(attributes))?
+                }
+                (true, false) => add(about)?,
+                (false, _) => {}
             }
         }
     }
-    Ok((column(rows.py(), &ends, |node| node.0), PyArray1::from_vec(rows.py(), weights)))
+    Ok((PyArray1::from_vec(py, ends), PyArray1::from_vec(py, weights)))
 }
 
-fn attribute<'py>(
-    attributes: &Bound<'py, PyAny>,
-    name: &Bound<'py, PyAny>,
-) -> PyResult<Option<Bound<'py, PyAny>>> {
-    let attributes = attributes.cast::<PyDict>()?;
-    if attributes.is_empty() { Ok(None) } else { attributes.get_item(name) }
+/// A view of a graph has other mappings than dicts.
+fn dict(mapping: Bound<PyAny>) -> PyResult<Bound<PyDict>> {
+    let py = mapping.py();
+    mapping
+        .cast_into()
+        .or_else(|other| Ok(py.get_type::<PyDict>().call1((other.into_inner(),))?.cast_into()?))
 }

@@ -78,7 +78,7 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
         let message = in_python_words(error.to_string());
         let read = match error.downcast_ref() {
             Some(TaskError::Read(error)) => Some(&**error),
-            _ => None,
+            _ => error.downcast_ref(),
         };
         let cause = read.map_or(&*error as &dyn Error, |read: &ReadError| &read.cause);
         if std::iter::successors(Some(cause), |&it| it.source()).any(|it| it.is::<OutOfMemory>()) {

@@ -6,9 +6,9 @@ use gp_graph::{ClassId, NodeId};
 use gp_tasks::{Online, gp_online};
 use pyo3::prelude::*;
 
-use crate::arguments::{Classes, Keywords};
-use crate::graph::Graph;
+use crate::arguments::Keywords;
 use crate::job::{Job, exception};
+use crate::task::Data;
 
 type Borrowing<'g> = Box<dyn gp_online::Learner + Send + 'g>;
 
@@ -33,18 +33,14 @@ impl Learner {
 #[pymethods]
 impl Learner {
     #[new]
-    fn new(
-        py: Python<'_>,
-        graph: &Graph,
-        known: Classes,
-        options: Keywords,
-        job: Job,
-    ) -> PyResult<Self> {
-        let (known, options) = (known.labels()?, options.to::<Online>()?);
+    fn new(py: Python<'_>, data: &Data, options: Keywords, job: Job) -> PyResult<Self> {
+        let (data, options) = (&data.0, options.to::<Online>()?);
         job.run(py, |run| {
-            let cell =
-                WithGraph::try_new(graph.0.clone(), |graph| options.learner(graph, &known, run));
-            Ok(Self(Mutex::new(cell?)))
+            data.check_one_label_a_node()?;
+            let learner = WithGraph::try_new(data.graph().clone(), |graph| {
+                options.learner(graph, data.labels(), run)
+            });
+            Ok(Self(Mutex::new(learner?)))
         })
     }
 

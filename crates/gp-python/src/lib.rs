@@ -2,6 +2,7 @@
 //! in `python/graphpredict` turns users' objects into those and back.
 
 mod arguments;
+mod columns;
 mod crawl;
 mod files;
 mod graph;
@@ -9,6 +10,7 @@ mod job;
 mod knn;
 mod learner;
 mod report;
+mod tables;
 mod task;
 
 #[pyo3::pymodule]
@@ -23,9 +25,9 @@ mod _core {
     #[pymodule_export]
     use crate::{
         arguments::declared,
+        columns::is_missing,
         crawl::crawl,
-        files::{check_label_sets, check_weights, feature_columns, label_columns},
-        files::{edge_columns, read, read_labels, write_graph},
+        files::{read_features, read_graph, read_labels, write_graph},
         graph::{Graph, from_adjacency, from_edges, from_matrix},
         knn::{knn, knn_query},
         learner::Learner,

@@ -1,28 +1,17 @@
 //! Any task, from Python's keywords to the arrays of its table.
 
-use std::path::PathBuf;
-
 use gp_graph::{ClassId, NodeId, memory};
 use gp_io::{Names, Output};
 use gp_tasks::gp_model::ModelError;
 use gp_tasks::{Column, Dataset, LabelSets, Outcome, Topic};
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Classes, Ids, Keywords, Tuple, column, node_ids, said, task};
+use crate::arguments::{Ids, Keywords, Tuple, column, node_ids, said, task};
 use crate::graph::Graph;
 use crate::job::{Job, exception};
-
-/// The labels, with the text or the value of each class.
-#[derive(FromPyObject)]
-pub enum Known<'py> {
-    Numbers(Classes<'py>, PyReadonlyArray1<'py, f64>),
-    Classes(Classes<'py>, Vec<String>),
-    /// Nodes, and a class for each.
-    Sets(Ids<'py>, Ids<'py>, Vec<String>),
-}
 
 /// A data set, which keeps the model that is fitted to it.
 #[pyclass(frozen, module = "graphpredict._core")]
@@ -30,17 +19,18 @@ pub struct Data(pub Dataset);
 
 #[pymethods]
 impl Data {
-    /// Only the `nodes` that a note or a page mentions are turned into text. A task that reads a file
-    /// of nodes needs all their `names`.
+    /// The labels are some nodes, a class for each, and the names of the classes. Only the `nodes`
+    /// that a note or a page mentions are turned into text. A task that reads a file of nodes needs
+    /// all their `names`.
     #[new]
     fn new(
         graph: &Graph,
-        known: Known,
+        labels: (Ids, Ids, Vec<String>),
         nodes: Py<PyAny>,
         names: Option<Vec<String>>,
         title: String,
     ) -> PyResult<Self> {
-        let count = graph.0.node_count();
+        let (count, (known, codes, classes)) = (graph.0.node_count(), labels);
         let names =
             names.map_or(Ok(Names::numbered(count)), Names::from_distinct).map_err(exception)?;
         let mut data = Dataset::new(graph.0.clone(), names).with_spelling(move |node: NodeId| {
@@ -49,40 +39,26 @@ impl Data {
             })
         });
         data.title = title;
-        let labelled = match known {
-            Known::Classes(known, classes) => data.with_classes(known.labels()?, classes),
-            Known::Numbers(known, values) => {
-                let values = values.as_slice()?;
-                let nameless = vec![String::new(); values.len()];
-                data.with_classes(known.labels()?, nameless).map(|data| data.with_values(values))
-            }
-            Known::Sets(nodes, codes, classes) => {
-                let codes = codes.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
-                let pairs = node_ids(&nodes)?.into_iter().zip(codes).collect();
-                data.with_sets(
-                    LabelSets::new(count, classes.len(), pairs).map_err(exception)?,
-                    classes,
-                )
-            }
-        };
-        labelled.map(Self).map_err(exception)
+        let codes = codes.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
+        let pairs = node_ids(&known)?.into_iter().zip(codes).collect();
+        let sets = LabelSets::new(count, classes.len(), pairs).map_err(exception)?;
+        data.with_sets(sets, classes).map(Self).map_err(exception)
     }
 }
 
 /// The columns, each as its name, what it numbers if anything, and its cells; the probabilities, one
-/// row after the other; the notes; and their figures. The page goes to `report`.
+/// row after the other; the notes; and their figures.
 #[pyfunction]
 pub fn run<'py>(
     py: Python<'py>,
     name: &str,
     data: &Data,
     options: Keywords,
-    report: Option<PathBuf>,
     job: Job,
 ) -> Tuple<'py> {
     let mut task = task(name)?;
     options.set(&mut *task)?;
-    let svg = options.path("picture");
+    let (report, svg) = (options.path("report")?, options.path("picture")?);
     let (table, probabilities, notes) = job.run(py, |run| {
         let output = report.map(Output::create).transpose()?;
         let svg = svg.map(Output::create).transpose()?;

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.semi_supervised import LabelSpreading
@@ -44,3 +45,12 @@ def test_text_classes_beside_minus_one(kind, marker):
     )
     assert model.transduction_.tolist() == ["a", "a", "b", "b"]
     assert model.predict([[2], [7]]).tolist() == ["a", "b"]
+
+
+def test_rows_without_a_label_are_not_scored():
+    rows = (np.arange(60) % 2 * 100 + np.arange(60) / 10)[:, None]
+    given = np.where(np.arange(60) % 3 == 0, np.arange(60) % 2, -1)
+    assert cross_val_score(GraphClassifier(), rows, given, cv=3).tolist() == [1, 1, 1]
+    model = GraphClassifier().fit(rows, given)
+    assert model.score(rows[:3], [0, 0, -1], sample_weight=[3, 1, 9]) == 0.75
+    assert np.isnan(model.score(rows[:1], [-1]))

@@ -1,6 +1,9 @@
 """Every form of a graph means the same."""
 
+import datetime
 import pickle
+import subprocess
+import sys
 from decimal import Decimal
 
 import igraph
@@ -187,3 +190,90 @@ def test_a_compression_that_cannot_be_read_is_named(tmp_path):
     TABLE.to_parquet(tmp_path / "edges.parquet", compression="lz4")
     with pytest.raises(ValueError, match="compressed with lz4"):
         gp.Graph(tmp_path / "edges.parquet")
+
+
+def test_the_keys_of_a_multigraph_are_no_weights():
+    for pairs in [(0, 1), (1, 2)], [(0, 1)] * 3 + [(1, 2)] * 2, [(0, 1), (1, 0), (1, 2)]:
+        keyed = list(networkx.MultiGraph(pairs).edges)
+        for graph in keyed, np.array(keyed * 2), pandas.DataFrame(keyed * 2):
+            with pytest.raises(ValueError, match="keys of a multigraph"):
+                gp.Graph(graph)
+            assert gp.Graph(graph, unweighted=True).edge_count == 2
+    assert edges_of([(0, 1, 0), (1, 2, 5)]) == [(1, 2, 5)]
+
+
+@pytest.mark.parametrize("names", [["a", None, "b"], [5, None, 6]])
+def test_a_gap_in_a_column_of_categories(names):
+    ends = pyarrow.array(names).dictionary_encode()
+    table = pyarrow.table({"source": [names[0]] * 3, "target": ends})
+    for graph in table, table.to_pandas(), polars.from_arrow(table):
+        with pytest.raises(ValueError, match='row 2, column "target"'):
+            gp.Graph(graph)
+
+
+@pytest.mark.parametrize("targets", [[1, 2], [2, 1]])
+def test_a_stored_distance_of_0_does_not_vanish(targets):
+    matrix = sparse.csr_array(([0.0, 2.0], targets, [0, 2, 2, 2]), shape=(3, 3))
+    with pytest.raises(ValueError, match="distance is 0"):
+        gp.Graph(matrix, weights_are="distances")
+    assert gp.Graph(matrix).edge_count == gp.Graph(matrix, unweighted=True).edge_count == 1
+
+
+def test_a_small_adjacency_table_is_never_taken_for_edges():
+    assert edges_of(networkx.to_pandas_adjacency(networkx.path_graph([4, 2, 9]))) == [
+        (4, 2, 1),
+        (2, 9, 1),
+    ]
+    for graph in networkx.path_graph(2), networkx.path_graph(3), networkx.DiGraph([(0, 0), (1, 2)]):
+        with pytest.raises(ValueError, match="adjacency"):
+            gp.Graph(networkx.to_pandas_adjacency(graph))
+
+
+def test_an_edge_without_a_weight_weighs_1():
+    ours, theirs = igraph.Graph([(0, 1), (1, 2)]), networkx.MultiGraph([(0, 1), (1, 2)])
+    ours.es[0]["weight"] = theirs[0][1][0]["weight"] = 3
+    for graph in ours, theirs:
+        assert edges_of(graph) == [(0, 1, 3), (1, 2, 1)]
+        with pytest.raises(ValueError, match="no attribute 'weight'"):
+            gp.Graph(graph, weights_are="distances")
+
+
+@pytest.mark.parametrize(
+    ("nodes", "kind"),
+    [
+        ([2**100, 2**100 + 1, 2**101], polars.Int128),
+        ([2**63, 2**63 + 1, 2**64 - 1], polars.UInt64),
+        ([Decimal(10**19 + it) for it in range(3)], None),
+        ([datetime.date(2020, 1, day) for day in (1, 2, 3)], None),
+        ([0.5, 1e-7, 3.0], None),
+        ([b"a", b"b", b"c"], None),
+        ([(0, 1), "(0, 1)", frozenset([1])], polars.Object),
+    ],
+)
+def test_nodes_of_any_type_come_back_as_they_went_in(nodes, kind):
+    columns = {"source": nodes[:2], "target": nodes[1:]}
+    frames = pandas.DataFrame(columns), polars.DataFrame(columns, dict.fromkeys(columns, kind))
+    for graph in *frames, list(zip(*columns.values(), strict=True)):
+        found = gp.Graph(graph).nodes.tolist()
+        assert sorted(map(repr, found)) == sorted(map(repr, nodes))
+
+
+def test_two_kinds_of_node_in_a_table():
+    table = pandas.DataFrame({"user": [1, 2], "item": ["x", "y"]})
+    assert gp.Graph(table).nodes.tolist() == [1, 2, "x", "y"]
+    found = gp.Graph(table.assign(item=[2, 1]), two_sided=True)
+    assert found.nodes.tolist() == ["left:1", "right:2", "left:2", "right:1"]
+
+
+def test_pandas_needs_no_pyarrow():
+    program = """
+import sys
+sys.modules["pyarrow"] = None
+import pandas, graphpredict as gp
+edges = pandas.DataFrame({"a": [*"pq"], "b": pandas.Categorical([*"qr"]), "n": [2, 3]})
+edges["seen"] = pandas.date_range("2020-01-01", periods=2, tz="UTC")
+labels = pandas.DataFrame({"node": [*"pqr"], "label": pandas.array([5, None, 6], "Int64")})
+print(gp.predict(edges, labels).to_dict())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.strip() == "{'p': 5, 'q': 6, 'r': 6}"

@@ -6,8 +6,11 @@ import multiprocessing
 import re
 import runpy
 import signal
+import subprocess
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import networkx
@@ -158,3 +161,44 @@ def test_a_crawl_takes_no_unknown_for_a_class():
 def test_a_learner_says_why_it_cannot_be_pickled():
     with pytest.raises(TypeError, match="reveal the same labels"):
         copy.deepcopy(gp.Learner(CLUB))
+
+
+def test_threads_reveal_new_classes_to_one_learner():
+    class Slow(int):
+        def __hash__(self):
+            # This lets another thread in, between any two steps that use the label.
+            time.sleep(0.0005)
+            return int(self)
+
+    learner = gp.Learner(networkx.empty_graph(40))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda node: learner.reveal(node, Slow(node)), range(40)))
+    assert list(map(learner.predict, range(40))) == list(range(40))
+
+
+def test_a_fork_inherits_no_lock_from_a_call_in_another_thread():
+    program = """
+import os, signal, sys, threading
+import graphpredict as gp
+
+class Node:
+    def __hash__(self):
+        if sys._getframe(1).f_code.co_name == "index" and not inside.is_set():
+            inside.set()
+            forked.wait()
+        return id(self)
+
+inside, forked, modules = threading.Event(), threading.Event(), set(sys.modules)
+gp.predict([(0, 1), (1, 2)], [0, None, 1], threads=1)
+assert set(sys.modules) == modules, "a module that is being imported is locked"
+ends = Node(), Node()
+threading.Thread(target=gp.predict, args=([ends], dict(zip(ends, "ab")))).start()
+assert inside.wait(60)
+if os.fork() == 0:
+    signal.alarm(60)
+    gp.predict([("a", "b")], {"a": 0, "b": 1}, threads=2)
+    os._exit(0)
+forked.set()
+sys.exit(os.wait()[1] != 0)
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", program], check=True)

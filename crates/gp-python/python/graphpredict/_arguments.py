@@ -1,36 +1,42 @@
 """Checks and conversions that many functions share."""
 
-import itertools
+import contextlib
+import functools
 import operator
 import os
-from collections.abc import Collection
-from typing import Any, TypeAlias
+from collections.abc import Callable, Collection
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+import numpy.ma  # NumPy imports it at first use, and a fork at that time would hang on it.
 import numpy.typing as npt
+
+from ._tensors import is_tensor, untensored
 
 Array: TypeAlias = npt.NDArray[Any]
 Path: TypeAlias = str | os.PathLike[str]
 Job: TypeAlias = tuple[int, int]
+Value = TypeVar("Value")
 
 MOST_THREADS = 1024
 LIBRARIES = frozenset(("scipy", "networkx", "igraph", "pandas", "polars", "pyarrow"))
 
 
-def whole(name: str, value: int, least: int, most: int = 2**63 - 1) -> int:
-    """`value`, which must be a whole number in the given range."""
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} is {value!r}, but must be a whole number")
-    if value < least:
-        raise ValueError(f"{name} is {value}, but must be at least {least}")
-    if value > most:
-        raise ValueError(f"{name} is {value}, but must be at most {most}")
-    return operator.index(value)
+class cached(functools.cached_property[Value]):
+    """Without the lock of Python before 3.12, which a fork can inherit from another thread."""
+
+    def __init__(self, func: Callable[[Any], Value]) -> None:
+        super().__init__(func)
+        self.lock = contextlib.nullcontext()
 
 
 def job(seed: int, threads: int | None) -> Job:
-    count = 0 if threads is None else whole("threads", threads, 1, MOST_THREADS)
-    return whole("seed", seed, 0, 2**64 - 1), count
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"seed is {seed}, but must be at least 0 and below 2**64")
+    if threads is not None and not 1 <= operator.index(threads) <= MOST_THREADS:
+        raise ValueError(f"threads is {threads}, but must be from 1 to {MOST_THREADS}")
+    return int(seed), int(threads or 0)
 
 
 def library_of(value: object) -> str:
@@ -45,35 +51,28 @@ def library_of(value: object) -> str:
 
 
 def array_of(values: Collection[Any]) -> Array:
-    """One entry a value, each as it was: whole numbers as such, and all else as objects."""
-    if isinstance(values, np.ndarray) and values.ndim == 1:
+    """One entry a value, each as it was: numbers of one kind as such, and all else as objects."""
+    if isinstance(values, np.ndarray) and (values.dtype != object or values.ndim != 1):
         return values
     kinds = set(map(type, values))
+    if any(is_tensor(kind) or kind is np.ndarray for kind in kinds):
+        kinds = set(map(type, values := list(map(untensored, values))))
+    if len(kinds) == 1 and issubclass(next(iter(kinds)), np.number | np.bool_ | bool | float):
+        return np.array(list(values))
     if all(kind is int or issubclass(kind, np.integer) for kind in kinds):
-        try:
+        with contextlib.suppress(OverflowError):
             return np.fromiter(values, np.int64, len(values))
-        except OverflowError:
-            pass
-    return np.fromiter(values, object, len(values))
+    return values if isinstance(values, np.ndarray) else np.fromiter(values, object, len(values))
 
 
-def is_missing(value: object) -> bool:
-    """Whether a value is None, the empty text, or a NaN of any library."""
-    try:
-        is_nan = bool(operator.ne(value, value))
-        return value is None or is_nan or (isinstance(value, str) and not value)
-    except TypeError:
-        # pandas.NA refuses to be true or false.
-        return True
-
-
-def factorise(values: Array) -> tuple[Array, Array]:
-    """A number for each value, and the distinct values in the order of their first appearance."""
-    firsts: dict[Any, int] = {}
-    found = map(firsts.setdefault, values.tolist(), itertools.count())
-    places, numbers = np.fromiter(found, np.int64, len(values)), np.empty(len(values), np.int64)
-    numbers[list(firsts.values())] = np.arange(len(firsts))
-    return numbers[places], array_of(firsts)
+def columns_of(rows: list[Any], width: int) -> list[Array]:
+    """None at all, unless every row has so many cells."""
+    kinds = set(map(type, rows))
+    are_rows = all(issubclass(it, list | tuple | np.ndarray) or is_tensor(it) for it in kinds)
+    if not are_rows or set(map(len, rows)) - {width}:
+        return []
+    cells = list(chain.from_iterable(rows))
+    return [array_of(cells[at::width]) for at in range(width)]
 
 
 def ids(numbers: Array) -> Array:

@@ -1,22 +1,30 @@
 """The scikit-learn estimator."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
-from ._arguments import Array, Job, job, whole
+from ._arguments import Array, Job, job
 from ._features import as_rows
 from ._graph import Graph
 from ._nodes import Nodes
-from ._options import given, noted
+from ._options import noted
 from ._tasks import predict
 
 
+def are_known(y: Array) -> Any:
+    # Beside text, -1 is often text too.
+    return y != -1 if y.dtype.kind in "biuf" else y.astype(str) != "-1"
+
+
+@dataclass(eq=False, repr=False)
 class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Semi-supervised classification on a neighbour graph, in place of `LabelSpreading`.
 
@@ -42,32 +50,18 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         n_iter_: Always 1.
     """
 
-    def __init__(
-        self,
-        kernel: str = "knn",
-        *,
-        n_neighbors: int = 10,
-        method: str = "auto",
-        metric: str = "euclidean",
-        weighting: str = "gaussian",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-        gamma: float | None = None,
-        alpha: float | None = None,
-        max_iter: int | None = None,
-        tol: float | None = None,
-    ) -> None:
-        self.kernel = kernel
-        self.n_neighbors = n_neighbors
-        self.method = method
-        self.metric = metric
-        self.weighting = weighting
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.gamma = gamma
-        self.alpha = alpha
-        self.max_iter = max_iter
-        self.tol = tol
+    kernel: str = "knn"
+    _: KW_ONLY
+    n_neighbors: int = 10
+    method: str = "auto"
+    metric: str = "euclidean"
+    weighting: str = "gaussian"
+    n_jobs: int | None = None
+    random_state: Any = None
+    gamma: float | None = None
+    alpha: float | None = None
+    max_iter: int | None = None
+    tol: float | None = None
 
     def fit(self, X: Any, y: Any) -> "GraphClassifier":
         """Builds the graph of the rows of `X`, and labels those whose `y` is -1."""
@@ -77,16 +71,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "graphpredict.predict"
             )
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32])
-        # Beside text, -1 is often text too.
-        is_known = y != -1 if y.dtype.kind in "biuf" else y.astype(str) != "-1"
+        is_known = are_known(y)
         check_classification_targets(y[is_known])
         self.classes_, known = np.unique(y[is_known], return_inverse=True)
         codes = np.full(len(y), -1)
         codes[is_known] = known
 
         self.X_, (seed, threads) = as_rows(X), self._job()
-        k = whole("n_neighbors", self.n_neighbors, 1)
-        self._settings = k, None, self.metric, "union", self.weighting, "auto"
+        self._settings = self.n_neighbors, None, self.metric, "union", self.weighting, "auto"
         core, self._widths, notes = _core.knn(self.X_, self._keywords(), (seed, threads))
         noted(notes)
         graph = Graph._of(core, Nodes.numbered(len(y)))
@@ -104,11 +96,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows, neighbors, weights = _core.knn_query(
             self.X_, self._widths, as_rows(X), self._keywords(), self._job()
         )
-        sums = [
-            np.bincount(rows, weights * column[neighbors], minlength=X.shape[0])
-            for column in self.label_distributions_.T
-        ]
-        probabilities: Array = np.column_stack(sums).astype(float)
+        links = sparse.csr_array((weights, (rows, neighbors)), (X.shape[0], len(self.X_)))
+        probabilities: Array = links @ self.label_distributions_
         # Under the cosine, a row of zeros has no neighbour.
         probabilities[~probabilities.any(axis=1)] = self.label_distributions_.mean(axis=0)
         probabilities /= probabilities.sum(axis=1, keepdims=True)
@@ -120,6 +109,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels: Array = self.classes_[best]
         return labels
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the rows whose `y` is not -1, or NaN if there are none."""
+        weights = are_known(y := np.ravel(y)) * (1 if sample_weight is None else sample_weight)
+        return float(np.average(self.predict(X) == y, weights=weights)) if weights.any() else np.nan
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -127,7 +121,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _keywords(self) -> "_core.Keywords":
         k, _, metric, _, weighting, _ = self._settings
-        return given({"neighbors": k, "metric": metric, "weighting": weighting}, "features")
+        return {"neighbors": k, "metric": metric, "weighting": weighting}
 
     def _job(self) -> Job:
         seed = self.random_state or 0

@@ -1,17 +1,18 @@
 """`explore`"""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._arguments import array_of, job
-from ._labels import UNSET, is_unknown
-from ._options import given
+from ._nodes import without_point
+from ._options import declared, refuse
 from ._run import outcome, task
 from ._table import Table
+from ._tensors import untensored
 
 
 @task("explore")
@@ -37,58 +38,37 @@ def explore(
         The columns `step`, `node`, `predicted`, `label` and `from`. On a stored graph,
         `facts["merging_degree"]` is the limit on the mistakes of "cga".
     """
-    if not callable(graph):
-        return outcome(
-            "explore", graph, labels, {**options, "start": start, "method": method}
-        ).table()
+    options["method"] = method
+    if not callable(graph) or hasattr(graph, "edge_index"):
+        return outcome("explore", graph, labels, {**options, "start": start}).table()
     seed, _ = job(options.pop("seed", 0), options.pop("threads", None))
-    numeric, unknown = bool(options.get("numeric")), options.pop("unknown", UNSET)
-    crawl, keywords = Crawl(graph, labels, start, numeric, unknown), {**options, "method": method}
-    origins, visited, *values = _core.crawl(
-        crawl.neighbors, crawl.label, given(keywords, "explore"), seed
-    )
-    nodes, classes = array_of(crawl.nodes), array_of(crawl.classes)
-    predicted, label = (it if numeric else classes[it.astype(int)] for it in values)
-    columns = {
-        "node": nodes[visited],
-        "predicted": predicted,
-        "label": label,
-        "from": nodes[origins],
-    }
-    return Table(step=np.arange(1, len(label) + 1), **columns)
+    numeric, unknown = options.get("numeric"), options.pop("unknown", None)
+    refuse(options, "a function", *declared("explore"))
+    # Nodes and classes are numbered as they turn up.
+    nodes, numbers = [start := untensored(start)], {start: 0}
+    classes: dict[Hashable, int] = {}
 
-
-class Crawl:
-    """A user's functions, with nodes and classes numbered as they turn up."""
-
-    def __init__(
-        self,
-        graph: Callable[[Any], Any],
-        labels: Any,
-        start: Hashable,
-        numeric: bool,
-        unknown: Hashable,
-    ):
-        self.graph, self.numeric, self.unknown = graph, numeric, unknown
-        self.labels = labels if callable(labels) else labels.__getitem__
-        self.nodes, self.numbers = [start], {start: 0}
-        self.classes: dict[Hashable, int] = {}
-
-    def neighbors(self, number: int) -> list[tuple[int, float]]:
-        found = self.graph(self.nodes[number])
-        row = []
-        for node, weight in (
-            found.items() if isinstance(found, Mapping) else dict.fromkeys(found, 1).items()
-        ):
-            if self.numbers.setdefault(node, len(self.nodes)) == len(self.nodes):
-                self.nodes.append(node)
+    def neighbors(number: int) -> list[tuple[int, float]]:
+        found, row = graph(nodes[number]), []
+        weights = found if isinstance(found, Mapping) else dict.fromkeys(untensored(found), 1)
+        for node, weight in weights.items():
+            if numbers.setdefault(node := untensored(node), len(nodes)) == len(nodes):
+                nodes.append(node)
             # NetworkX maps a neighbour to its edge's attributes.
             weight = weight.get("weight", 1) if isinstance(weight, Mapping) else weight
-            row.append((self.numbers[node], float(weight)))
+            row.append((numbers[node], float(weight)))
         return row
 
-    def label(self, number: int) -> float:
-        label = self.labels(self.nodes[number])
-        if is_unknown(label, self.unknown) or (self.numeric and not math.isfinite(label)):
-            raise ValueError(f"node {self.nodes[number]!r} has the label {label!r}, which is none")
-        return float(label if self.numeric else self.classes.setdefault(label, len(self.classes)))
+    def label_of(number: int) -> float:
+        label = untensored(labels(nodes[number]) if callable(labels) else labels[nodes[number]])
+        is_marked = unknown is not None and str(without_point(label)) == str(without_point(unknown))
+        if _core.is_missing(label) or is_marked or (numeric and not math.isfinite(label)):
+            raise ValueError(f"node {nodes[number]!r} has the label {label!r}, which is none")
+        return float(label if numeric else classes.setdefault(label, len(classes)))
+
+    *ends, predicted, label = _core.crawl(neighbors, label_of, options, seed)
+    if not numeric:
+        predicted, label = (array_of(classes)[it.astype(int)] for it in (predicted, label))
+    origins, visited = array_of(nodes)[ends]
+    columns = {"node": visited, "predicted": predicted, "label": label, "from": origins}
+    return Table(step=np.arange(1, len(label) + 1), **columns)

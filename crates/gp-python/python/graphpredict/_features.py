@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._anndata import embedding_of
 from ._arguments import Array, array_of, job, library_of
-from ._frames import SAMPLE_ROWS, columns_of, values_of
+from ._frames import frame_of, handed
 from ._graph import Graph
 from ._nodes import Nodes
-from ._options import given, noted, with_options
+from ._options import declared, noted, refuse, with_options
+from ._tensors import rows_of
 
 MOST_DENSE_CELLS = 2**30
 
 
-@with_options("features", extra=("header", "encoding", "seed", "threads"))
+@with_options("features", header=None, encoding=None, seed=0, threads=None)
 def knn(features: Any, k: int | None = None, *, join: str = "union", **options: Any) -> Graph:
     """Joins each row of features to its nearest others.
 
@@ -34,70 +36,19 @@ def knn(features: Any, k: int | None = None, *, join: str = "union", **options: 
         raise ValueError(f"join is {join!r}; use union or mutual")
     # A radius overrides k.
     usual = {"neighbors": k if options.get("radius") is None else None, "mutual": join == "mutual"}
-    if isinstance(features, str | os.PathLike):
-        keywords = given(usual | options, "features", "graph")
-        core, names, _, notes = _core.read(os.fspath(features), True, keywords, run)
-        nodes = Nodes(names, are_text=True)
+    features, nodes = embedding_of(features, options)
+    frame, options = frame_of(features), usual | options
+    if frame or isinstance(features, str | os.PathLike):
+        refuse(options, "knn()", *declared("features"), *(() if frame else ("header", "encoding")))
+        given = handed("the features", frame) if frame else features
+        core, names, notes = _core.read_features(given, options, run)
+        nodes = Nodes(array_of(names), are_text=not frame)
     else:
-        rows, nodes = named_rows(features, keywords := given(usual | options, "features"))
-        core, _, notes = _core.knn(rows, keywords, run)
+        refuse(options, "an array", *declared("features").keys() - {"id_column", "ignore"})
+        core, _, notes = _core.knn(rows := as_rows(features), options, run)
+        nodes = nodes or Nodes.numbered(len(rows))
     noted(notes)
     return Graph._of(core, nodes)
-
-
-def named_rows(features: Any, options: "_core.Keywords") -> tuple[Array, Nodes]:
-    table = columns_of(features)
-    if table is None:
-        for name in options.keys() & {"id_column", "ignore"}:
-            raise TypeError(f"{name}= has no meaning for an array")
-        rows = as_rows(features)
-        return rows, Nodes.numbered(len(rows))
-
-    has_index = library_of(features) == "pandas" and not counts_rows(features.index)
-    if has_index:
-        table.insert(0, (features.index.name or "", features.index))
-    columns = [unpacked(values_of(column)) for _, column in table]
-    headings = [
-        (str(name), place >= has_index and values.dtype.kind in "biuf")
-        for place, ((name, _), values) in enumerate(zip(table, columns, strict=True))
-    ]
-    node, used = _core.feature_columns(headings, list(map(first_integers, columns)), options)
-    # There is no summary that could list the columns left out.
-    ignored = (at for at, (name, _) in enumerate(headings) if name in options.get("ignore", ()))
-    for place in sorted({*range(has_index, len(table))} - {node, *used, *ignored})[:1]:
-        raise ValueError(
-            f"column {table[place][0]!r} does not look like a feature; rename it, or pass ignore="
-        )
-    rows = as_rows(np.column_stack([columns[place] for place in used]))
-    if node is None and not has_index:
-        return rows, Nodes.numbered(len(rows))
-    node = node or 0
-    nodes = Nodes(array_of(columns[node].tolist()))
-    if len(nodes.index) < len(nodes):
-        raise ValueError(
-            f"two rows have one name in {table[node][0] or 'the index'}; make them distinct"
-        )
-    return rows, nodes
-
-
-def counts_rows(index: Any) -> bool:
-    return index.name is None and np.array_equal(index, np.arange(len(index)))
-
-
-def unpacked(values: Array) -> Array:
-    """A column of lists as a row for each, as in Parquet."""
-    are_lists = values.dtype == object and all(
-        isinstance(it, list | np.ndarray) for it in values[:1]
-    )
-    if are_lists and len(set(map(np.shape, values))) > 1:
-        raise ValueError("the lists in a column of features differ in length")
-    return np.stack(values.tolist()) if are_lists and len(values) else values
-
-
-def first_integers(values: Array) -> Array | None:
-    first = values[:SAMPLE_ROWS]
-    are_counts = first.ndim == 1 and first.dtype.kind in "iu" and first.min(initial=0) >= 0
-    return first.astype(np.uint64) if are_counts else None
 
 
 def as_rows(features: Any) -> Array:
@@ -111,7 +62,7 @@ def as_rows(features: Any) -> Array:
         features = features.toarray()
     if np.ma.is_masked(features):
         raise ValueError("some features are masked; fill them in, or drop their rows")
-    rows = np.asarray(features)
+    rows = np.asarray(rows_of(features))
     if rows.ndim != 2 or rows.dtype.kind == "c":
         raise ValueError(f"features has shape {rows.shape}; give a row of real numbers a node")
     return np.ascontiguousarray(rows, np.float32 if rows.dtype == np.float32 else np.float64)

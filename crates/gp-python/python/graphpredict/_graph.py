@@ -5,65 +5,53 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _sources
-from ._arguments import Array, Job, Path, ids, job
+from . import _core
+from ._anndata import graph_of, is_anndata
+from ._arguments import Array, Job, Path, array_of, job
 from ._nodes import Nodes
+from ._options import refuse, taken, with_options
+from ._sources import Reader
 from ._table import Table
 
 
 class Graph:
     """An undirected graph with named nodes. Make one to convert your data only once.
 
-    Args:
-        data: A SciPy sparse matrix or a square array; a NetworkX or igraph graph; a pandas,
-            Polars or Arrow table, an array or a list with a row of two nodes, and perhaps a weight,
-            for each edge; or the path of a file in any format that the command line reads.
-        source: The column of one end, if its name does not show it.
-        target: The column of the other end.
-        weight: The column or the edge attribute of the weights.
-        unweighted: Whether to ignore the weights.
-        weights_are: "similarities" (larger is closer), or "distances".
-        repeats: What a pair that is listed more than once weighs: "max", "sum" or "mean".
-        header: Whether a file's first row is a header, if its text does not show it.
-        encoding: That of a file which is not UTF-8 and has no byte-order mark.
-        two_sided: Whether a file's sources and targets are different nodes even when named alike.
-        name_attribute: The node attribute of a file that names its nodes.
-        label_attribute: The node attribute of a file to read into `labels`.
-        threads: How many threads convert it; all cores by default.
-
     Attributes:
         labels: Each node's value of `label_attribute`.
     """
 
-    def __init__(
-        self,
-        data: Any,
-        *,
-        source: Any = None,
-        target: Any = None,
-        weight: Any = None,
-        unweighted: bool = False,
-        weights_are: str | None = None,
-        repeats: str = "max",
-        header: bool | None = None,
-        encoding: str | None = None,
-        two_sided: bool = False,
-        name_attribute: str | None = None,
-        label_attribute: str | None = None,
-        threads: int | None = None,
-    ) -> None:
-        reading = _sources.Reading(
-            *(source, target, weight, unweighted, weights_are, repeats),
-            *(header, encoding, two_sided, name_attribute, label_attribute),
-        )
-        self.labels: dict[Any, Any] = {}
-        if isinstance(data, str | os.PathLike):
-            made, self.labels = _sources.from_file(data, reading, job(0, threads))
+    @with_options("graph", label_attribute=None, threads=None)
+    def __init__(self, data: Any, **options: Any) -> None:
+        """Converts `data`.
+
+        Args:
+            data: A SciPy sparse matrix or a square array; a NetworkX, igraph, PyTorch Geometric or
+                OGB graph; an AnnData; a table, an array or a list with a row of two nodes, and
+                perhaps a weight, for each edge; or the path of a file.
+            weight: Also an array with a weight for each edge.
+            label_attribute: The node attribute of a file to read into `labels`.
+            threads: How many threads convert it; all cores by default.
+        """
+        reader = Reader(taken(options, "graph"), job(0, options.pop("threads", None)))
+        attribute = options.pop("label_attribute", None)
+        reader.options.update({} if attribute is None else {"label_attribute": attribute})
+        self.labels: dict[Any, Any] = dict(data.labels) if isinstance(data, Graph) else {}
+        self._core: _core.Graph
+        self._nodes: Nodes
+        if is_anndata(data):
+            self._core, self._nodes = graph_of(data, options, reader)
         elif isinstance(data, Graph):
-            made, self.labels = data._read_again(reading, job(0, threads)), dict(data.labels)
+            reader.allow("a Graph")
+            *ends, weights = data._core.edges()
+            self._core, self._nodes = reader.ends(ends, data._nodes, weights)
+        elif isinstance(data, str | os.PathLike):
+            self._core, names, labels = _core.read_graph(data, reader.options, reader.job)
+            self._nodes = Nodes(names, is_open=True, are_text=True)
+            self.labels = {names[node]: label for node, label in labels}
         else:
-            made = _sources.convert(data, reading, job(0, threads))
-        self._core, self._nodes = made
+            self._core, self._nodes = reader.convert(data)
+        refuse(options, "Graph()")
 
     @classmethod
     def _of(cls, core: _core.Graph, nodes: Nodes) -> "Graph":
@@ -116,22 +104,43 @@ class Graph:
         (offsets, targets, weights), self._nodes, self.labels = state
         self._core = _core.from_matrix(offsets, targets, weights, {}, job(0, None))
 
-    def _read_again(self, reading: _sources.Reading, job: Job) -> _sources.Made:
-        reading.allow("a Graph")
-        sources, targets, weights = self._core.edges()
-        ends = _sources.interleaved(sources, targets)
-        return _sources.from_ends(ends, self._nodes, weights, reading, job)
-
     def _texts(self) -> list[str]:
         return list(map(str, self.nodes.tolist()))
 
-    def _extended(self, added: Array) -> "Graph":
+    def _extended(self, added: Any) -> "Graph":
         if len(added) == 0:
             return self
-        return Graph._of(self._core.with_isolated_nodes(len(added)), self._nodes.extended(added))
+        nodes = self._nodes.extended(array_of(added).tolist())
+        return Graph._of(self._core.with_isolated_nodes(len(added)), nodes)
 
-    def _numbered(self, numbers: Array, count: int, job: Job) -> "Graph":
-        """The same edges on the nodes `range(count)`, given the number of each present node."""
-        sources, targets, weights = self._core.edges()
-        ends = ids(numbers[_sources.interleaved(sources, targets)])
-        return Graph._of(_core.from_edges(count, ends, weights, {}, job), Nodes.numbered(count))
+    def _with(self, keys: Array) -> tuple["Graph", Array]:
+        """The graph with the nodes that `keys` add, and the number of each key."""
+        numbers = self._nodes.find(keys)
+        added = dict.fromkeys(map(self._nodes.key, keys[numbers < 0].tolist()))
+        if any(map(_core.is_missing, keys[numbers < 0])):
+            raise ValueError("a label lacks its node")
+        graph = self._extended(added)
+        return graph, graph._nodes.find(keys) if added else numbers
+
+    def _in_positions(self, count: int, is_listed: bool, job: Job) -> "Graph":
+        """The graph in which entry `i` of `count` labels belongs to node number `i`."""
+        if self._nodes.are_numbered and count == self.node_count:
+            return self
+        numbers = self._nodes.as_integers()
+        if self._nodes.is_open and numbers is not None and numbers.max(initial=-1) < count:
+            if count == self.node_count and (np.diff(numbers) == 1).all():
+                return self
+            *ends, weights = self._core.edges()
+            reader, ends = Reader({}, job), [numbers[it] for it in ends]
+            return Graph._of(*reader.ends(ends, Nodes.numbered(count), weights))
+        if count != self.node_count:
+            raise ValueError(
+                f"there are {count:,} labels for {self.node_count:,} nodes; give one for each "
+                "node, or a dict from node to label"
+            )
+        is_shuffled = numbers is not None and (numbers[1:] < numbers[:-1]).any()
+        if is_listed or (is_shuffled and np.ptp(numbers) < count):  # type: ignore[arg-type]
+            raise ValueError(
+                "it is not clear which label belongs to which node; give a dict from node to label"
+            )
+        return self

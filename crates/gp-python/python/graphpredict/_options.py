@@ -2,13 +2,11 @@
 
 import functools
 import inspect
-import os
 import re
 import warnings
 from collections.abc import Callable, Mapping
+from inspect import Parameter
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
 
 from . import _core
 
@@ -16,7 +14,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 #: Each has the options that say how to read such input.
 READING = ("graph", "labels", "features")
-TASKS = _core.TASKS
 
 
 class GraphPredictWarning(UserWarning):
@@ -32,7 +29,6 @@ class GraphPredictWarning(UserWarning):
 class Declared(NamedTuple):
     name: str
     kind: str
-    is_list: bool
     default: str | None
     choices: list[str]
     help: str
@@ -45,32 +41,15 @@ def declared(*groups: str) -> dict[str, Declared]:
 
 def taken(options: dict[str, Any], group: str) -> dict[str, Any]:
     """Removes the options of a group, and returns those that are given."""
-    found = {name: options.pop(name) for name in options.keys() & declared(group).keys()}
-    return {name: value for name, value in found.items() if value is not None}
+    found = {it: options.pop(it) for it in options.keys() & declared(group).keys()}
+    flags = {it for it in found if declared(group)[it].kind == "Flag" and not found[it]}
+    return {name: value for name, value in found.items() if value is not None and name not in flags}
 
 
-def given(options: Mapping[str, Any], *groups: str) -> "_core.Keywords":
-    """The options as a command would get them. Ids of nodes stay an array."""
-    keywords, known = {}, declared(*groups)
-    for name, value in options.items():
-        if name not in known:
-            raise TypeError(f"there is no option {name}=; use one of {', '.join(known)}")
-        if value is not None and (known[name].kind != "Flag" or value):
-            keywords[name] = texts(known[name], value)
-    return keywords
-
-
-def texts(option: Declared, value: Any) -> Any:
-    if option.kind in ("Node", "Nodes") and isinstance(value, np.ndarray):
-        return value
-    if option.choices == ["yes", "no"] and not isinstance(value, str):
-        return ["yes" if value else "no"]
-    values = [value]
-    if option.is_list:
-        values = re.split(r"\s*,\s*", value) if isinstance(value, str) else [*np.ravel(value)]
-    if option.kind == "Whole" and not all(hasattr(each, "__index__") for each in values):
-        raise TypeError(f"{option.name} is {value!r}, but must be a whole number")
-    return [os.fspath(each) if isinstance(each, os.PathLike) else str(each) for each in values]
+def refuse(options: Mapping[str, Any], what: str, *allowed: str) -> None:
+    """Refuses the keywords that would have no effect on `what`."""
+    for name in sorted(options.keys() - allowed):
+        raise TypeError(f"{name}= has no meaning for {what}")
 
 
 def respelled(message: str) -> str:
@@ -78,7 +57,7 @@ def respelled(message: str) -> str:
 
     def keyword(found: re.Match[str]) -> str:
         name, space, word = (found[1] or "").replace("-", "_"), found[2] or "", found[3] or ""
-        option = declared(*READING, *TASKS).get(name)
+        option = declared(*READING, *_core.TASKS).get(name)
         if option is None:
             return f"{name}={space}{word}" if name in READING else found[0]
         if message.startswith(":", found.end()) and not word:
@@ -100,7 +79,7 @@ def respelled(message: str) -> str:
 
 
 def choices_of(name: str) -> list[str]:
-    groups = (declared(group) for group in (*READING, *TASKS))
+    groups = (declared(group) for group in (*READING, *_core.TASKS))
     return [choice for group in groups if name in group for choice in group[name].choices]
 
 
@@ -119,28 +98,20 @@ def noted(notes: "_core.Notes") -> list[str]:
     return lines
 
 
-def with_options(*groups: str, extra: tuple[str, ...] = ()) -> Callable[[Function], Function]:
-    """Spells out a function's `**options` in its signature and its docstring."""
+def with_options(*groups: str, **extra: Any) -> Callable[[Function], Function]:
+    """Spells out a function's `**options` in its signature and its docstring, with `extra` ones."""
 
     def decorate(function: Function) -> Function:
         signature, lines = inspect.signature(function), ["\n    Options:"]
-        parameters = dict(signature.parameters)
-        del parameters["options"]
-        for name, kind, _, default, choices, about in declared(*groups).values():
+        defaults: dict[str, Any] = {}
+        for name, kind, default, choices, about in declared(*groups).values():
             value = {"Whole": int, "Number": float}.get(kind, str)(default) if default else None
-            added = inspect.Parameter(
-                name, inspect.Parameter.KEYWORD_ONLY, default=False if kind == "Flag" else value
-            )
-            parameters.setdefault(name, added)
+            defaults[name] = False if kind == "Flag" else value
             listed = f" ({', '.join(choices)})" if choices and choices != ["yes", "no"] else ""
             lines.append(f"        {name}: {respelled(about)}{listed}")
-        for name in extra:
-            parameters.setdefault(
-                name,
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, default=0 if name == "seed" else None
-                ),
-            )
+        parameters = {name: it for name, it in signature.parameters.items() if name != "options"}
+        for name, value in (defaults | extra).items():
+            parameters.setdefault(name, Parameter(name, Parameter.KEYWORD_ONLY, default=value))
         vars(function)["__signature__"] = signature.replace(parameters=[*parameters.values()])
         function.__doc__ = (function.__doc__ or "") + "\n".join(lines)
         return function

@@ -1,15 +1,13 @@
 """What `predict` returns."""
 
-import functools
 from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Path
-from ._labels import BASES
-from ._run import Outcome, outcome_on
+from ._arguments import Array, Path, cached
+from ._run import BASES, Outcome, outcome_on
 from ._table import Table
 
 
@@ -44,22 +42,22 @@ class Prediction:
         self.expected_accuracy = tested[0] if tested else None
         self.accuracy_interval = tested[1] if tested else None
 
-    @functools.cached_property
+    @cached
     def probabilities(self) -> Array:
         """The probability of each of `classes` at each node."""
         rows, order = self._probabilities.reshape(len(self), -1), self._known.sorted_classes()
         return rows if (np.diff(order) == 1).all() else rows.take(order, axis=1)
 
-    @functools.cached_property
+    @cached
     def basis(self) -> Array:
         """Whether each label is "known", comes from the "graph", or is a "prior" guess."""
         basis: Array = BASES[self._bases]
         return basis
 
-    @functools.cached_property
+    @cached
     def _data(self) -> _core.Data:
         """It keeps the fitted model, which a pickle leaves out."""
-        return self._known.data("classes")
+        return self._known.data()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_data"}

@@ -4,18 +4,23 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from . import _core
-from ._arguments import Job, array_of, ids, job
+from ._anndata import OPTIONS, unpacked
+from ._arguments import Job, array_of, columns_of, ids, job
 from ._features import knn
-from ._frames import columns_of, values_of
+from ._frames import frame_of, values_of
 from ._graph import Graph
-from ._labels import BASES, UNSET, Kind, Known, known_labels
+from ._labels import UNSET, Kind, Known, known_labels
 from ._nodes import Nodes
-from ._options import READING, Function, declared, given, noted, taken, with_options
-from ._sources import cells_of
+from ._options import READING, Function, declared, noted, taken, with_options
 from ._table import Table
 
 UNLABELLED = ("resistance", "tree")
+
+#: In the order of their codes.
+BASES = np.array(["known", "graph", "prior"], object)
 
 
 class Outcome(NamedTuple):
@@ -39,7 +44,7 @@ class Outcome(NamedTuple):
 def task(name: str) -> Callable[[Function], Function]:
     """Gives a function the options of a task, and those for reading its input."""
     reading = [group for group in READING if group != "labels" or name not in UNLABELLED]
-    return with_options(name, *reading, extra=("features", "k", "seed", "threads"))
+    return with_options(name, *reading, features=None, k=None, seed=0, threads=None)
 
 
 def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tuple[Known, Job]:
@@ -49,40 +54,43 @@ def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tu
     reading, of_labels, of_features = (taken(options, group) for group in READING)
     if (k := options.pop("k", None)) is not None:
         of_features["k"] = k
+    graph, features, labels = unpacked(graph, features, labels, options, reading)
     if (graph is None) == (features is None):
         raise TypeError("give either a graph or features=")
-    if features is not None:
-        graph, reading = knn(features, **of_features, **reading, seed=seed, threads=threads), {}
-    elif of_features:
-        raise TypeError(f"{min(of_features)}= needs features= in place of the graph")
-    if "label_attribute" in of_labels:
+    if isinstance(labels, str | os.PathLike):
+        of_labels |= {name: reading.get(name) for name in ("header", "encoding")}
+    if has_attribute := "label_attribute" in of_labels:
         if labels is not None:
             raise TypeError("give either labels or label_attribute=")
-        attribute = of_labels.pop("label_attribute")
-        graph, reading = Graph(graph, **reading, label_attribute=attribute, threads=threads), {}
-        labels = graph.labels
-    run = job(seed, threads)
-    return known_labels(graph, labels, unknown, run, kind, reading, of_labels), run
+        reading["label_attribute"] = of_labels.pop("label_attribute")
+    if features is not None:
+        made = graph = knn(features, **of_features, **reading, seed=seed, threads=threads)
+    elif of_features:
+        raise TypeError(f"{min(of_features)}= needs features= in place of the graph")
+    else:
+        is_made = isinstance(graph, Graph) and not reading
+        made = graph if is_made else Graph(graph, **reading, threads=threads)
+    labels, run = made.labels if has_attribute else labels, job(seed, threads)
+    return known_labels(made, graph, labels, unknown, kind, of_labels, run), run
 
 
 def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any]) -> Outcome:
     """Runs a task."""
-    own = declared(name)
-    for option in options.keys() - {*own, *declared(*READING), "features", "k", "seed", "threads"}:
+    own, usual = declared(name), (*declared(*READING), *OPTIONS, "features", "k", "seed", "threads")
+    for option in options.keys() - {*own, *usual}:
         raise TypeError(f"{name}() got an unexpected keyword argument {option!r}")
     kind: Kind = "numbers" if options.get("numeric") else "classes"
     kind = "sets" if options.get("multi_label") else kind
     # With unknown=None, the user has said that -1 is a class.
     quiet = "UnknownMarker" if options.get("unknown", UNSET) is None else ""
     known, run = prepared(graph, labels, options, kind)
-    if not isinstance(order := options.get("order", ""), str | os.PathLike):
-        options["order"] = known.checked_order(order)
+    lists = (options.get(it) for it in own if own[it].kind == "Nodes")
     has_file = any(
-        isinstance(options.get(it), os.PathLike) for it in own if own[it].kind == "Nodes"
+        isinstance(it, str | os.PathLike) and it not in ("random", "adversary") for it in lists
     )
     report = options.get("report")
     title = "" if report is None else os.path.splitext(os.path.basename(report))[0]
-    return outcome_on(name, known, known.data(kind, has_file, title), options, run, quiet)
+    return outcome_on(name, known, known.data(has_file, title), options, run, quiet)
 
 
 def outcome_on(
@@ -90,9 +98,7 @@ def outcome_on(
 ) -> Outcome:
     """Leaves out the warnings of the kind `quiet`, or with None all notes."""
     found = {it: numbered(name, it, value, known.graph._nodes) for it, value in options.items()}
-    columns, probabilities, notes, facts = _core.run(
-        name, data, given(found, name), options.get("report"), run
-    )
+    columns, probabilities, notes, facts = _core.run(name, data, found, run)
     lines = noted([note for note in notes if quiet is not None and note[1] != quiet])
     return Outcome(known, data, run, columns, probabilities, lines, facts)
 
@@ -103,15 +109,12 @@ def numbered(name: str, option: str, value: Any, nodes: Nodes) -> Any:
     if kind == "Node" and value is not None:
         return ids(array_of([nodes.number(value)]))
     is_word = isinstance(value, str) and option == "order"
-    if is_word and value not in ("random", "adversary"):
-        raise ValueError(f"order is {value!r}; use random, adversary, a list of nodes or a Path")
     if kind != "Nodes" or is_word or value is None or isinstance(value, os.PathLike):
         return value
-    if option != "pairs":
-        return ids(nodes.listed(option, value))
-    columns = columns_of(value)
-    rows = zip(*(values_of(it) for _, it in columns), strict=True) if columns else value
-    listed, width = cells_of(list(rows))
-    if width != 2:
-        raise ValueError("give pairs as a list of (source, target), or a table of two columns")
-    return ids(nodes.numbers(array_of(listed)))
+    if option == "pairs":
+        frame = frame_of(value)
+        ends = [it for _, it in frame[0][frame[1] :]] if frame else columns_of(list(value), 2)
+        if len(ends) != 2:
+            raise ValueError("give pairs as a list of (source, target), or a table of two columns")
+        return ids(np.transpose([nodes.listed(option, values_of(it)) for it in ends])).ravel()
+    return ids(nodes.listed(option, value))

@@ -4,34 +4,21 @@ import json
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal, overload
 
+from ._anndata import annotate, key_of
 from ._results import MultiLabelPrediction, Prediction
 from ._run import outcome, task
 from ._table import Table
 
 
 @overload
-def predict(
-    graph: Any = ...,
-    labels: Any = ...,
-    method: str = ...,
-    *,
-    multi_label: Literal[True],
-    **options: Any,
-) -> MultiLabelPrediction: ...
+def predict(*given: Any, multi_label: Literal[True], **options: Any) -> MultiLabelPrediction: ...
 @overload
-def predict(
-    graph: Any = ...,
-    labels: Any = ...,
-    method: str = ...,
-    *,
-    numeric: Literal[True],
-    **options: Any,
-) -> Table: ...
+def predict(*given: Any, numeric: Literal[True], **options: Any) -> Table: ...
 @overload
 def predict(
     graph: Any = ..., labels: Any = ..., method: str = ..., **options: Any
 ) -> Prediction: ...
-@task("predict")
+@task("predict")  # type: ignore[misc]
 def predict(
     graph: Any = None, labels: Any = None, method: str = "auto", **options: Any
 ) -> Prediction | Table:
@@ -45,6 +32,8 @@ def predict(
         unknown: Another label that means unknown. An array that holds -1 needs `unknown=-1`, or
             `unknown=None` if -1 is a class.
         features: In place of a graph, anything that `knn` takes.
+        obsp, use_rep, key_added: For an AnnData: the key of its graph, or of the embedding to use
+            instead; and the column of `obs` to write. `labels` may then name a column of `obs`.
         seed: The seed of all random choices.
         threads: How many to use; all cores by default. It never changes a result.
 
@@ -58,7 +47,10 @@ def predict(
     is_table = options.get("numeric") or options.get("explain") is not None
     shown = options.get("probabilities", False)
     options.update(method=method, probabilities=shown or not is_table)
+    key = key_of(cells := options.get("features") if graph is None else graph, labels, options)
     found = outcome("predict", graph, labels, options)
+    if key:
+        annotate(cells, key, found.table())
     if is_table:
         return found.table()
     if options.get("multi_label"):

@@ -197,16 +197,6 @@ impl Dataset {
         Ok(Self { sets: Some(sets), ..one_each })
     }
 
-    /// Gives each class its value as a number, in place of that of its name.
-    ///
-    /// # Panics
-    /// When a class has none.
-    #[must_use]
-    pub fn with_values(self, values: &[f64]) -> Self {
-        let numbers = self.labels.as_slice().iter().map(|class| class.map(|class| values[class]));
-        Self { numbers: Some(numbers.collect()), ..self }
-    }
-
     /// Lets notes and pages spell a node's name on demand, where [`names`](Self::names) only has its number.
     #[must_use]
     pub fn with_spelling(self, name: impl Fn(NodeId) -> String + Send + Sync + 'static) -> Self {
@@ -294,7 +284,7 @@ impl Dataset {
         notes
     }
 
-    fn name(&self, node: NodeId) -> Cow<'_, str> {
+    pub(crate) fn name(&self, node: NodeId) -> Cow<'_, str> {
         self.spelling.as_ref().map_or_else(|| self.names.name(node), |name| name(node).into())
     }
 
@@ -337,7 +327,11 @@ impl Dataset {
         found.ok_or(TaskError::BadValue { option, cause })
     }
 
-    pub(crate) fn check_one_label_a_node(&self) -> Result<(), Cause> {
+    /// Refuses what only a multi-label task takes.
+    ///
+    /// # Errors
+    /// When a node has two labels.
+    pub fn check_one_label_a_node(&self) -> Result<(), Cause> {
         let twice = self.sets.as_ref().and_then(LabelSets::first_with_two);
         twice.map_or(Ok(()), |(node, classes)| {
             let [first, second] = classes.map(|class| self.classes[class].clone());

@@ -2,7 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use gp_graph::{Graph, Labels, Run};
+use gp_graph::{Graph, Labels, NodeId, Run};
+use gp_io::escape_controls;
 use gp_io::read_order;
 use gp_online::{Learner, random_order};
 
@@ -11,7 +12,7 @@ use crate::error::{Result, refusal};
 use crate::input::{Dataset, LabelUse};
 use crate::learners::{OnlineMethod, Pass};
 use crate::note::{Note, Topic};
-use crate::options::{Nodes, options};
+use crate::options::{Node, Nodes, options};
 use crate::report::of_games;
 use crate::table::{Column, Table, each};
 use crate::task::{Outcome, Task};
@@ -55,7 +56,7 @@ impl Task for Online {
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (all, trees) = (data.labels(), self.trees.committee(NonZeroU32::MIN));
         let order = match &self.order {
-            Nodes::Ids(nodes) => Some(nodes.clone()),
+            Nodes::Ids(nodes) => Some(checked_order(nodes, data)?),
             Nodes::File(path) => match path.to_str() {
                 Some("adversary") => None,
                 Some("random") => Some(random_order(all, run.seed)),
@@ -118,4 +119,17 @@ impl Online {
             _ => Err(refusal!("one learner is driven at a time; give one --method")),
         }
     }
+}
+
+fn checked_order(nodes: &[NodeId], data: &Dataset) -> Result<Vec<NodeId>> {
+    let mut is_listed = vec![false; data.graph().node_count()];
+    for &node in nodes {
+        let fault = match data.labels()[data.find("order", &Node::Id(node))?] {
+            None => "has no label",
+            Some(_) if std::mem::replace(&mut is_listed[node], true) => "is listed twice",
+            Some(_) => continue,
+        };
+        return Err(refusal!("node {} of the order {fault}", escape_controls(&data.name(node))));
+    }
+    Ok(nodes.to_vec())
 }
