@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use gp_graph::generate::Labelled;
-use gp_graph::{Graph, Labels, Run};
+use gp_graph::{Graph, Labels, Numbers, Run};
 use gp_io::{
-    FeatureOptions, FeatureValues, GraphOptions, Input, LabelOptions, NamedGraph, Names,
-    read_features, read_graph, read_labels, read_multi_labels,
+    FeatureOptions, GraphOptions, Input, LabelOptions, NamedGraph, Names, read_features,
+    read_graph, read_labels, read_multi_labels,
 };
 use gp_tasks::{LabelSets, Training};
 
@@ -91,11 +91,12 @@ pub struct Digits {
 pub fn digits(data: &Path) -> Result<Digits> {
     let input = Input::Path(data.join("usps/features.csv.gz"));
     let read = read_features(&input, &FeatureOptions::default(), &Run::default())?;
-    let FeatureValues::F64(values) = read.values else { bail!("the digits are not text") };
+    let columns = read.features.number_names.len();
+    let Numbers::F64(values) = read.features.numbers else { bail!("the digits are not text") };
     let mut named = NamedGraph::new(Graph::from_edges(read.names.len(), [])?, read.names);
     let labels =
         read_labels(&label_file(data, "usps"), &LabelOptions::default(), &mut named)?.labels;
-    Ok(Digits { names: named.names, values, columns: read.columns, labels })
+    Ok(Digits { names: named.names, values, columns, labels })
 }
 
 fn label_file(data: &Path, set: &str) -> Input {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use gp_graph::{Graph, Repeats, Run};
+use gp_graph::{Graph, Numbers, Repeats, Run};
 use gp_io::{
-    FeatureOptions, FeatureValues, GraphOptions, Input, LabelOptions, NamedGraph, Names, Output,
-    WeightColumn, WeightsAre, read_features, read_graph, read_labelled_graph, write_graph,
+    FeatureOptions, GraphOptions, Input, LabelOptions, NamedGraph, Names, Output, WeightColumn,
+    WeightsAre, read_features, read_graph, read_labelled_graph, write_graph,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -163,11 +163,11 @@ fn round_trips(targets: &mut Targets) -> Result<()> {
                 read_features(&Input::Path(folder.join(&file)), &FeatureOptions::default(), &run)?;
             let names =
                 (0..read.names.len()).map(|at| read.names.name(gp_graph::NodeId::new(at)).into());
-            let found: Features = match read.values {
-                FeatureValues::F32(values) => {
+            let found: Features = match read.dense()?.0.into_owned() {
+                Numbers::F32(values) => {
                     (names.collect(), values.into_iter().map(f64::from).collect())
                 }
-                FeatureValues::F64(values) => (names.collect(), values),
+                Numbers::F64(values) => (names.collect(), values),
             };
             ensure!(found == expected, "found {found:?}");
             Ok(())

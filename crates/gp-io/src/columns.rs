@@ -70,7 +70,11 @@ pub(crate) fn names_of(headings: &[Heading]) -> Vec<&str> {
 }
 
 /// The place of `wanted` among `names`: as it is written, or else as a [`plain_name`].
-pub(crate) fn find_name(names: &[impl AsRef<str>], wanted: &str, kind: &'static str) -> Result<usize, Cause> {
+pub(crate) fn find_name(
+    names: &[impl AsRef<str>],
+    wanted: &str,
+    kind: &'static str,
+) -> Result<usize, Cause> {
     let (names, plain) = (names.iter().map(AsRef::as_ref), plain_name(wanted));
     let exact = names.clone().position(|name| name == wanted);
     let loose = || names.clone().position(|name| !plain.is_empty() && plain_name(name) == plain);

@@ -342,14 +342,19 @@ pub(crate) struct Fault {
 /// Calls a library, which may also panic on a damaged file.
 pub(crate) fn guarded<T, E: Display>(call: impl FnOnce() -> Result<T, E>) -> Result<T, Cause> {
     match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(outcome) => outcome.map_err(|error| malformed!("{:.200}; copy the file again, or save it anew", error.to_string())),
+        Ok(outcome) => outcome.map_err(|error| {
+            malformed!("{:.200}; copy the file again, or save it anew", error.to_string())
+        }),
         Err(_) => Err(malformed!("the file is damaged; copy it again, or save it anew")),
     }
 }
 
 impl Cause {
     /// No column could play a `role`, or several `candidates` could.
-    pub(crate) fn unclear<'a>(role: &'static str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn unclear<'a>(
+        role: &'static str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let candidates = candidates.into_iter().filter(|name| !name.is_empty());
         Self::UnclearColumn { role, candidates: candidates.map(String::from).collect() }
     }

@@ -58,8 +58,11 @@ impl NamedGraph {
 
     /// Adds those of the nodes 0 to `count - 1` that it lacks, and gives each node's number.
     pub(crate) fn add_numbered_nodes(&mut self, count: usize) -> Result<Vec<usize>, Cause> {
-        let numbers = self.names.integers().filter(|all| all.iter().all(|it| (0..count as i64).contains(it)));
-        let numbers = numbers.ok_or_else(|| malformed!("its {count} values are not one for each node, counted from 0"))?;
+        let numbers =
+            self.names.integers().filter(|all| all.iter().all(|it| (0..count as i64).contains(it)));
+        let numbers = numbers.ok_or_else(|| {
+            malformed!("its {count} values are not one for each node, counted from 0")
+        })?;
         let mut numbers = Vec::from_iter(numbers.into_iter().map(|number| number as usize));
         for number in 0..count {
             if self.names.push(&number.to_string()).is_ok() {

@@ -112,7 +112,11 @@ impl Input {
     }
 
     fn open_as(&self, encoding: Option<Encoding>) -> Result<Content, Cause> {
-        let (path, part) = if let Self::Path(path) = self { Self::split_path(path) } else { (Path::new(""), None) };
+        let (path, part) = if let Self::Path(path) = self {
+            Self::split_path(path)
+        } else {
+            (Path::new(""), None)
+        };
         // The size of a pipe is 0.
         let (total, stored): (_, Reader) = match self {
             Self::Encoded(input, encoding) => return input.open_as(Some(*encoding)),
@@ -120,7 +124,9 @@ impl Input {
             Self::Path(_) if path.is_dir() => return parquet::at(path).map(Content::Frame),
             Self::Path(_) => (path.metadata()?.len(), Box::new(File::open(path)?)),
             Self::Stdin => (0, Box::new(io::stdin())),
-            Self::Memory { bytes, .. } => (bytes.len() as u64, Box::new(Cursor::new(bytes.clone()))),
+            Self::Memory { bytes, .. } => {
+                (bytes.len() as u64, Box::new(Cursor::new(bytes.clone())))
+            }
         };
         let (gauge, stored) = Gauge::on(stored, total);
         let (outer, stored) = peek(stored)?;
@@ -139,11 +145,15 @@ impl Input {
         };
         Ok(match (&magic[..], part) {
             ([b'P', b'K', 3, 4, ..], _) => match (open_zip(whole()?.into())?, part) {
-                (zip, _) if zip.index_for_name("xl/workbook.xml").is_some() => Content::Sheets(sheets(zip, part)?),
+                (zip, _) if zip.index_for_name("xl/workbook.xml").is_some() => {
+                    Content::Sheets(sheets(zip, part)?)
+                }
                 (zip, Some(name)) => Content::Array(Archive::new(zip)?.array(name)?),
                 (zip, None) => Content::Archive(Archive::new(zip)?),
             },
-            (_, Some(_)) => return Err(malformed!("only a workbook or an npz file has parts for # to name")),
+            (_, Some(_)) => {
+                return Err(malformed!("only a workbook or an npz file has parts for # to name"));
+            }
             (b"\x93NUMPY", _) => Content::Array(Array::read(reader)?),
             ([b'P', b'A', b'R', b'1', 0x15, ..], _) => match magic == outer && path.is_file() {
                 true => Content::Frame(parquet::at(path)?),

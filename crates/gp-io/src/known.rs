@@ -112,8 +112,12 @@ pub(crate) fn is_index(name: &str) -> bool {
 /// Whether a cell is what a program writes for a missing value, such as `NA`, `NULL` or `\N`.
 pub(crate) fn is_missing(cell: &str) -> bool {
     // Nearly every name fails the first test, which is the quick one.
-    let could_be = cell.starts_with(['n', 'N', 'm', 'M', 'u', 'U', '#', '\\', '<', '(']) && cell.len() < 10;
-    could_be && (cell == "\\N" || is_in(FAILED, cell) || !cell.contains(char::is_numeric) && is_in(MISSING, &plain_name(cell)))
+    let could_be =
+        cell.starts_with(['n', 'N', 'm', 'M', 'u', 'U', '#', '\\', '<', '(']) && cell.len() < 10;
+    could_be
+        && (cell == "\\N"
+            || is_in(FAILED, cell)
+            || !cell.contains(char::is_numeric) && is_in(MISSING, &plain_name(cell)))
 }
 
 /// Whether a label is a usual word for "no label", such as `NA`, `unknown`, `?` or `-1`.
@@ -144,7 +148,9 @@ pub(crate) fn doubtful_ends(names: &[String]) -> Option<[usize; 2]> {
     });
     let pairs = DOUBTFUL_ENDS.split(' ').filter_map(|pair| pair.split_once('/'));
     let mut pairs = pairs.map(|(a, b)| [a.into(), b.into()]).chain(stemmed);
-    let is_role = |name: &String| [ROLES, TWO_KINDS[0], TWO_KINDS[1]].iter().any(|words| is_role_in(words, name));
+    let is_role = |name: &String| {
+        [ROLES, TWO_KINDS[0], TWO_KINDS[1]].iter().any(|words| is_role_in(words, name))
+    };
     let roles = names.get(..2).is_some_and(|ends| ends[0] != ends[1] && ends.iter().all(is_role));
     pairs.find_map(|pair| find_pair(names, pair)).or(roles.then_some([0, 1]))
 }
@@ -156,10 +162,15 @@ pub fn are_two_kinds(ends: [&str; 2]) -> bool {
 }
 
 fn is_role_in(words: &str, name: &str) -> bool {
-    END_SUFFIXES.iter().any(|suffix| name.strip_suffix(suffix).is_some_and(|role| is_in(words, role)))
+    END_SUFFIXES
+        .iter()
+        .any(|suffix| name.strip_suffix(suffix).is_some_and(|role| is_in(words, role)))
 }
 
 /// The columns whose `names` are among `words`, in the order of the words.
 pub(crate) fn places(names: &[String], words: &str) -> Vec<usize> {
-    words.split(' ').flat_map(|word| (0..names.len()).filter(move |&at| names[at] == word)).collect()
+    words
+        .split(' ')
+        .flat_map(|word| (0..names.len()).filter(move |&at| names[at] == word))
+        .collect()
 }

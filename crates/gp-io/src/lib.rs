@@ -30,29 +30,30 @@ pub use columns::{Column, Heading, Layout};
 pub use edges::{EdgeColumns, check_weights, choose_edge_columns, read_pairs};
 pub use error::{Cause, ReadError};
 pub use features::{
-    FeatureColumns, FeatureSummary, NamedFeatures, choose_feature_columns,
-    read_features,
+    FeatureColumns, FeatureSummary, NamedFeatures, choose_feature_columns, read_features,
 };
 pub use format::Format;
 pub use formats::kept::KeptAttributes;
-pub use graph::{GraphSummary, NamedGraph};
 pub use frame::Frame;
+pub use graph::{GraphSummary, NamedGraph};
 pub use input::Input;
 pub use known::{are_two_kinds, sounds_unknown};
-pub use node_table::NodeTable;
-pub use stream::Encoding;
 pub use labels::{
-    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, read_nodes, read_order, check_label_sets, read_labels, read_multi_labels,
+    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, check_label_sets, read_labels,
+    read_multi_labels, read_nodes, read_order,
 };
 pub use names::Names;
+pub use node_table::NodeTable;
 pub use options::{FeatureOptions, GraphOptions, Header, LabelOptions, WeightsAre};
 pub use read::{read_graph, read_labelled_graph};
 pub use separator::Separator;
+pub use stream::Encoding;
 pub use text::{MAX_ROW_BYTES, escape_controls};
 pub use weights::{Weighting, weight_of_distance};
 pub use write::{
     Cells, NodeAttribute, NodeValues, Output, WeightColumn, WriteError, free_name,
-    write_attributed, write_beside, write_edge_list, write_graph, write_graphml, write_labels, write_table,
+    write_attributed, write_beside, write_edge_list, write_graph, write_graphml, write_labels,
+    write_table,
 };
 
 // The crate whose types appear in this API, so that a dependent needs no other.

@@ -25,7 +25,8 @@ impl NodeTable {
     pub(crate) fn completed(&self, names: &Names) -> Result<(Vec<Written>, Vec<NodeId>), Cause> {
         let mut has_row = vec![false; names.len()];
         self.nodes.iter().for_each(|&node| has_row[node] = true);
-        let others = Vec::from_iter((0..names.len()).filter(|&node| !has_row[node]).map(NodeId::new));
+        let others =
+            Vec::from_iter((0..names.len()).filter(|&node| !has_row[node]).map(NodeId::new));
         let mut columns = self.columns.clone();
         for (at, column) in columns.iter_mut().enumerate() {
             let mut added = new_null_array(column.values.data_type(), others.len());
@@ -34,13 +35,22 @@ impl NodeTable {
                 let mut keys = Spelled::default();
                 for name in others.iter().map(|&node| names.name(node)) {
                     let name = name.strip_prefix(self.key.1).unwrap_or(&name);
-                    keys.push(name, is_exact_number(name) && column.is_typed.as_ref().is_none_or(|it| it.contains(&true)));
+                    keys.push(
+                        name,
+                        is_exact_number(name)
+                            && column.is_typed.as_ref().is_none_or(|it| it.contains(&true)),
+                    );
                 }
                 let keys = keys.finish("");
                 // They take the column's type if that leaves them as they are, and else it takes theirs.
                 match converted(&keys.values, column.values.data_type()) {
                     Ok(typed) if texts(&typed)? == texts(&keys.values)? => added = typed,
-                    _ => (column.values, added) = (converted(&texts(&column.values)?, keys.values.data_type())?, keys.values),
+                    _ => {
+                        (column.values, added) = (
+                            converted(&texts(&column.values)?, keys.values.data_type())?,
+                            keys.values,
+                        )
+                    }
                 }
                 is_typed = keys.is_typed.unwrap_or_default();
             }
@@ -61,7 +71,11 @@ pub(crate) struct Keeper {
 }
 
 impl Keeper {
-    pub fn new(Table { head, body }: &Table, [node, label]: [usize; 2], side: &'static str) -> Result<Self, Cause> {
+    pub fn new(
+        Table { head, body }: &Table,
+        [node, label]: [usize; 2],
+        side: &'static str,
+    ) -> Result<Self, Cause> {
         let name = |at: usize| match head.header {
             Some(_) => head.column(at).name.unwrap_or_default(),
             None if at == node => "node".into(),
@@ -72,7 +86,11 @@ impl Keeper {
         for at in 0..head.width() {
             match body {
                 Body::Text(_) => spelled.push((name(at), Spelled::default())),
-                Body::Typed(frame) => columns.push(Written { field: frame.fields[at].clone(), values: frame.whole(at)?, is_typed: None }),
+                Body::Typed(frame) => columns.push(Written {
+                    field: frame.fields[at].clone(),
+                    values: frame.whole(at)?,
+                    is_typed: None,
+                }),
             }
         }
         let table = NodeTable { columns, nodes: Vec::new(), key: (node, side) };
@@ -92,7 +110,9 @@ impl Keeper {
     }
 
     pub fn finish(mut self) -> NodeTable {
-        self.table.columns.extend(self.spelled.into_iter().map(|(name, column)| column.finish(&name)));
+        self.table
+            .columns
+            .extend(self.spelled.into_iter().map(|(name, column)| column.finish(&name)));
         self.table
     }
 }

@@ -90,7 +90,8 @@ impl Request<'_> {
     fn check_fits(&self, format: Format) -> Result<(), Cause> {
         use Format::{Dictionaries, Gexf, Gml, GraphMl, MatrixMarket, Npy, Npz, Pajek};
         let GraphOptions { source, target, weight, two_sided, name_attribute, .. } = self.options;
-        let has_columns = matches!(format, Format::Table | Format::Parquet | Format::Workbook | Format::Columns);
+        let has_columns =
+            matches!(format, Format::Table | Format::Parquet | Format::Workbook | Format::Columns);
         let has_edge_attributes = matches!(format, Gml | GraphMl | Gexf | Dictionaries);
         let has_node_attributes = matches!(format, Gml | GraphMl | Gexf | Pajek | Npz);
         let is_matrix = matches!(format, MatrixMarket | Npy | Npz);

@@ -16,7 +16,11 @@ const GRAPH_PROBLEMS: &str = "sp edge edges col max min tw td tdp tww ds vc cep"
 
 /// First bytes, the format that they announce, and the way out.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
-    (b"\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook", "save it as .xlsx, without a password"),
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an old or encrypted Excel workbook",
+        "save it as .xlsx, without a password",
+    ),
     (b"\x89HDF", "HDF5", EXPORT),
     (b"ARROW1\0", "Arrow or Feather", EXPORT),
     (b"MATLAB 5.0", "a MATLAB file", EXPORT),

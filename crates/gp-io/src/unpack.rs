@@ -47,7 +47,9 @@ impl Gauge {
     /// What `unpacked` gives, for as long as that is in proportion to the stored bytes.
     pub fn limit(&self, unpacked: impl Read + Send + 'static) -> Reader {
         let done = self.done.clone();
-        Box::new(Counted(unpacked, 0, move |count| check_unpacked(count, done.load(Ordering::Relaxed))))
+        Box::new(Counted(unpacked, 0, move |count| {
+            check_unpacked(count, done.load(Ordering::Relaxed))
+        }))
     }
 
     pub fn report(&self, run: &Run) -> Result<(), Cancelled> {

@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use gp_graph::memory;
 
-use crate::table::numbers::is_number;
 use crate::arrays::archive::Zip;
 use crate::columns::find_name;
 use crate::error::{Cause, guarded, malformed};
 use crate::frame::values::{flag_text, float_text};
+use crate::table::numbers::is_number;
 use crate::text::PADDING;
 use crate::unpack::FREE_BYTES;
 
@@ -46,8 +46,13 @@ pub(crate) fn sheets(mut zip: Zip, wanted: Option<&str>) -> Result<Vec<(String, 
     Ok(sheets)
 }
 
-fn text_of(book: &mut Xlsx<impl Read + io::Seek>, name: &str, room: usize) -> Result<Vec<u8>, Cause> {
-    let too_large = || malformed!("the cells are spread over a range past the limit; delete the stray ones");
+fn text_of(
+    book: &mut Xlsx<impl Read + io::Seek>,
+    name: &str,
+    room: usize,
+) -> Result<Vec<u8>, Cause> {
+    let too_large =
+        || malformed!("the cells are spread over a range past the limit; delete the stray ones");
     let merged = guarded(|| book.merge_cells_by_sheet_name(name))?;
     let mut reader = guarded(|| book.worksheet_cells_reader(name))?;
     let mut cells = Vec::new();
@@ -75,7 +80,8 @@ fn text_of(book: &mut Xlsx<impl Read + io::Seek>, name: &str, room: usize) -> Re
     let (mut text, mut at) = (Vec::new(), (0, left));
     for (place, value) in &cells {
         let rows = (place.0 - at.0) as usize;
-        let (tabs, cell) = ((place.1 - if rows == 0 { at.1 } else { left }) as usize, cell_text(value));
+        let (tabs, cell) =
+            ((place.1 - if rows == 0 { at.1 } else { left }) as usize, cell_text(value));
         if text.len() + rows + tabs + cell.len() > room {
             return Err(too_large());
         }
@@ -109,5 +115,9 @@ fn cell_text(value: &DataRef) -> String {
     let is_plain = text.starts_with(char::is_alphabetic)
         && !text.contains(['\t', '\n', '\r', '"'])
         && !(is_number(text) || text == flag_text(true) || text == flag_text(false));
-    if is_plain || text.is_empty() { text.into() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
+    if is_plain || text.is_empty() {
+        text.into()
+    } else {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    }
 }

@@ -155,7 +155,7 @@ where
     let array = py.import("numpy")?.call_method1("require", (array, dtype, "CA"))?;
     let refusal = |_| PyValueError::new_err("give one value, or one flat list, in each cell");
     let array = array.extract::<PyReadonlyArray1<T::Native>>().map_err(refusal)?;
-    Ok(PrimitiveArray::new(array.to_vec()?.into(), None))
+    Ok(PrimitiveArray::new(array.as_slice()?.to_vec().into(), None))
 }
 
 /// A float, NaN for a gap, or another number that is small enough to keep its digits as a float.

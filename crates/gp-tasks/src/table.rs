@@ -107,7 +107,9 @@ impl Table {
             }
         };
         match data.node_table().filter(|_| self.keeps_columns) {
-            Some(own) => write_beside(output, (own, names), &header[1..], run, |node, cells| fill(1, node.index(), cells)),
+            Some(own) => write_beside(output, (own, names), &header[1..], run, |node, cells| {
+                fill(1, node.index(), cells)
+            }),
             None => write_table(output, &header, rows, run, |row, cells| fill(0, row, cells)),
         }
     }

@@ -170,7 +170,7 @@ pub fn suite(bencher: &mut Bencher) -> Result<()> {
             &Default::default(),
             &Run::default(),
         )?;
-        let gp_io::FeatureValues::F32(rows) = &features.values else { unreachable!() };
+        let gp_graph::Numbers::F32(rows) = &features.features.numbers else { unreachable!() };
         let case = Case { graph, all, known: &known, halves, names, files: &files, rows };
         let shared = json!([
             peers.graph(graph)?,

@@ -30,7 +30,8 @@ pub(crate) struct Archive {
 impl Archive {
     pub fn new(zip: Zip) -> Result<Self, Cause> {
         let members = zip.file_names().flatten();
-        let names = Vec::from_iter(members.filter_map(|name| Some(name.strip_suffix(".npy")?.into())));
+        let names =
+            Vec::from_iter(members.filter_map(|name| Some(name.strip_suffix(".npy")?.into())));
         if names.is_empty() {
             let format = "a zip archive, or a spreadsheet other than .xlsx";
             return Err(Cause::OtherFormat { format, remedy: "unpack it, or save it as .xlsx" });

@@ -27,8 +27,11 @@ impl Array {
         let mut reader = BufReader::with_capacity(1 << 16, plain_header(reader)?);
         let file = guarded(|| NpyFile::new(&mut reader))?;
         let shape = Vec::from_iter(file.shape().iter().map(|&len| len as usize));
-        let (DType::Plain(kind), order) = (file.dtype(), file.order()) else { return Err(not_plain()) };
-        let size = kind.num_bytes().filter(|size| (1..1 << 22).contains(size)).ok_or_else(not_plain)?;
+        let (DType::Plain(kind), order) = (file.dtype(), file.order()) else {
+            return Err(not_plain());
+        };
+        let size =
+            kind.num_bytes().filter(|size| (1..1 << 22).contains(size)).ok_or_else(not_plain)?;
         let bytes = shape.iter().fold(size, |bytes, &len| bytes.saturating_mul(len.max(1)));
         memory::check(bytes)?;
         let values: io::Result<ArrayRef> = match (kind.type_char(), size) {
@@ -43,22 +46,31 @@ impl Array {
             (TypeChar::Float, 2) => primitives::<Float16Type>(file),
             (TypeChar::Float, 4) => primitives::<Float32Type>(file),
             (TypeChar::Float, 8) => primitives::<Float64Type>(file),
-            (TypeChar::Bool, _) => items::<bool>(file).map(|it| Arc::new(BooleanArray::from(it)) as _),
+            (TypeChar::Bool, _) => {
+                items::<bool>(file).map(|it| Arc::new(BooleanArray::from(it)) as _)
+            }
             (TypeChar::ByteStr | TypeChar::UnicodeStr, _) => {
                 items::<String>(file).map(|it| Arc::new(LargeStringArray::from(it)) as _)
             }
             _ => return Err(not_plain()),
         };
         let mut values = values.map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => malformed!("the array is cut short; copy the file again"),
+            io::ErrorKind::UnexpectedEof => {
+                malformed!("the array is cut short; copy the file again")
+            }
             _ => error.into(),
         })?;
         // Reaching the end also has any checksum compared.
         if reader.read(&mut [0])? > 0 {
-            return Err(malformed!("more follows the array of the shape {shape:?}; save one a file"));
+            return Err(malformed!(
+                "more follows the array of the shape {shape:?}; save one a file"
+            ));
         } else if order == Order::Fortran && shape.len() > 1 {
-            let place = |at| shape.iter().rfold((at, 0), |(at, place), len| (at / len, place * len + at % len));
-            let places = UInt64Array::from_iter_values((0..values.len()).map(|at| place(at).1 as u64));
+            let place = |at| {
+                shape.iter().rfold((at, 0), |(at, place), len| (at / len, place * len + at % len))
+            };
+            let places =
+                UInt64Array::from_iter_values((0..values.len()).map(|at| place(at).1 as u64));
             values = arrow_select::take::take(&values, &places, None)?;
         }
         Ok(Self { shape, values })

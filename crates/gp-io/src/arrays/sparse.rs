@@ -20,8 +20,11 @@ pub(crate) fn read(archive: &Archive, prefixes: &[&str]) -> Result<Option<Sparse
     };
     let array = |name: &str| archive.array(&format!("{prefix}{name}"));
     let places = |name: &str| array(name)?.to_vec::<UInt32Type>();
-    let layout = if has(prefix, "format") { array("format")?.texts()?.concat() } else { "csr".into() };
-    let [height, width] = array("shape")?.to_vec::<UInt64Type>()?[..] else { return Err(damaged()) };
+    let layout =
+        if has(prefix, "format") { array("format")?.texts()?.concat() } else { "csr".into() };
+    let [height, width] = array("shape")?.to_vec::<UInt64Type>()?[..] else {
+        return Err(damaged());
+    };
     let (data, columns) = rayon::join(
         || array("data"),
         || match layout.as_str() {
@@ -53,14 +56,16 @@ pub(crate) fn read(archive: &Archive, prefixes: &[&str]) -> Result<Option<Sparse
             let offsets = offsets(if layout == "csr" { height } else { width })?;
             let is_tidy = |ends: &[usize]| {
                 let row = &columns[ends[0]..ends[1]];
-                row.is_sorted_by(|a, b| a < b) && row.last().is_none_or(|&last| (last as usize) < width)
+                row.is_sorted_by(|a, b| a < b)
+                    && row.last().is_none_or(|&last| (last as usize) < width)
             };
             if layout == "csr" && offsets.windows(2).all(is_tidy) {
                 return Ok(Some(SparseRows { width, offsets, columns, values }));
             }
             for (major, ends) in offsets.windows(2).enumerate() {
                 let place = |minor| if layout == "csr" { [major, minor] } else { [minor, major] };
-                entries.extend((ends[0]..ends[1]).map(|at| (place(columns[at] as usize), values[at])));
+                entries
+                    .extend((ends[0]..ends[1]).map(|at| (place(columns[at] as usize), values[at])));
             }
         }
         ("coo", &[count]) if 2 * count == columns.len() => {
@@ -69,7 +74,8 @@ pub(crate) fn read(archive: &Archive, prefixes: &[&str]) -> Result<Option<Sparse
         }
         ("bsr", &[count, tall @ (1..), wide @ (1..)]) if count == columns.len() => {
             for (band, ends) in offsets(height / tall)?.windows(2).enumerate() {
-                let filled = (ends[0] * tall * wide..ends[1] * tall * wide).filter(|&at| values[at] != 0.0);
+                let filled =
+                    (ends[0] * tall * wide..ends[1] * tall * wide).filter(|&at| values[at] != 0.0);
                 entries.extend(filled.map(|at| {
                     let column = columns[at / (tall * wide)] as usize * wide + at % wide;
                     ([band * tall + at / wide % tall, column], values[at])
@@ -118,5 +124,7 @@ pub(crate) fn added_up(
 }
 
 fn damaged() -> Cause {
-    malformed!("the arrays do not fit together as a sparse matrix; save it with scipy.sparse.save_npz")
+    malformed!(
+        "the arrays do not fit together as a sparse matrix; save it with scipy.sparse.save_npz"
+    )
 }

@@ -51,7 +51,11 @@ pub fn check_weights(
 }
 
 /// Refuses `ends` that are named like two kinds of thing, if their names could collide.
-pub(super) fn check_sides(head: &Head, ends: [usize; 2], options: &GraphOptions) -> Result<(), Cause> {
+pub(super) fn check_sides(
+    head: &Head,
+    ends: [usize; 2],
+    options: &GraphOptions,
+) -> Result<(), Cause> {
     let names = head.names();
     if options.two_sided || options.source.is_some() || !are_two_kinds(ends.map(|end| names[end])) {
         return Ok(());
@@ -66,12 +70,16 @@ pub(super) fn check_sides(head: &Head, ends: [usize; 2], options: &GraphOptions)
 /// Refuses the exports of Cytoscape and Neo4j in which no choice of columns would give the edges.
 pub(super) fn check_export(head: &Head, ends: Option<[usize; 2]>) -> Result<(), Cause> {
     let (written, names) = (head.names(), head.plain_names());
-    let first = |name: &str| Some(head.rows.first()?.cell(written.iter().position(|it| *it == name)?));
+    let first =
+        |name: &str| Some(head.rows.first()?.cell(written.iter().position(|it| *it == name)?));
     let is_of_cytoscape = ["", "shared "].into_iter().any(|shared| {
-        let [name, kind] = ["name", "interaction"].map(|column| first(&format!("{shared}{column}")));
+        let [name, kind] =
+            ["name", "interaction"].map(|column| first(&format!("{shared}{column}")));
         name.zip(kind).is_some_and(|(name, kind)| name.contains(&format!(" ({kind}) ")))
     });
-    if is_of_cytoscape && ends.is_none_or(|ends| ends.iter().any(|&end| is_in(CYTOSCAPE, &names[end]))) {
+    if is_of_cytoscape
+        && ends.is_none_or(|ends| ends.iter().any(|&end| is_in(CYTOSCAPE, &names[end])))
+    {
         Err(malformed!(
             "this is Cytoscape's table of edges, which has the two ends only inside each edge's \
              name; export the network itself, as GraphML or SIF"
@@ -103,4 +111,3 @@ pub(super) fn check_floats(head: &Head, [source, target]: [usize; 2]) -> Result<
     }
     Ok(())
 }
-

@@ -43,7 +43,8 @@ pub(super) fn choose(head: &mut Head, options: &GraphOptions) -> Result<EdgeColu
     }
     let columns =
         if head.header.is_some() { by_name(head, options) } else { by_place(head, options) };
-    check_export(head, columns.as_ref().ok().map(|it| it.ends)).map_err(|cause| head.blame(cause))?;
+    check_export(head, columns.as_ref().ok().map(|it| it.ends))
+        .map_err(|cause| head.blame(cause))?;
     let checked = columns.and_then(|columns| check_floats(head, columns.ends).map(|()| columns));
     let could_be_features = sure_ends(&head.plain_names()).is_none()
         && (1..head.width()).all(|column| head.is_numeric(column));
@@ -65,14 +66,23 @@ pub(super) fn check_bare_matrix(head: &Head) -> Result<(), Fault> {
     let Some(top) = all.first() else { return Ok(()) };
     // `,0,1,2` is also what pandas writes above an edge list.
     let left = usize::from(names_match(head));
-    let has_names = left == 1 || top.cells.len() + 1 == all.len() && head.header.is_none() && (counts_columns(top) || !top.cells.iter().any(|cell| is_number(cell)));
+    let has_names = left == 1
+        || top.cells.len() + 1 == all.len()
+            && head.header.is_none()
+            && (counts_columns(top) || !top.cells.iter().any(|cell| is_number(cell)));
     let rows = &all[usize::from(has_names)..];
     let cell = |row: usize, column: usize| rows[row].cell(left + column);
-    let is_square = rows.len() > 2 && rows.iter().all(|row| row.cells.len() == left + rows.len() && row.cells.iter().all(|cell| is_number(cell)));
-    let signs = || [
-        (0..rows.len()).all(|at| cell(at, at).parse() == Ok(0.0)),
-        (0..rows.len()).all(|row| (0..row).all(|column| cell(row, column) == cell(column, row))),
-    ];
+    let is_square = rows.len() > 2
+        && rows.iter().all(|row| {
+            row.cells.len() == left + rows.len() && row.cells.iter().all(|cell| is_number(cell))
+        });
+    let signs = || {
+        [
+            (0..rows.len()).all(|at| cell(at, at).parse() == Ok(0.0)),
+            (0..rows.len())
+                .all(|row| (0..row).all(|column| cell(row, column) == cell(column, row))),
+        ]
+    };
     if is_square && signs().into_iter().filter(|&sign| sign).count() + left >= 2 {
         return Err(head.blame(malformed!(
             "this looks like an adjacency matrix; put names of the nodes that are not 0, 1, 2 on top \
@@ -91,13 +101,18 @@ fn konect_kind(head: &Head) -> Option<&str> {
 /// Whether the table says that its `ends` are different nodes even under one name.
 pub(super) fn declares_two_sides(head: &Head, ends: [usize; 2]) -> bool {
     let [source, target] = ends.map(|end| neo4j_parts(head.names()[end]));
-    konect_kind(head) == Some("bip") || (source.1, target.1) == ("START_ID", "END_ID") && source.2 != target.2
+    konect_kind(head) == Some("bip")
+        || (source.1, target.1) == ("START_ID", "END_ID") && source.2 != target.2
 }
 
 /// Whether the edges have directions, if the table says so as KONECT, SNAP, Gephi or Neo4j do.
 pub(super) fn declares_directions(head: &Head) -> Option<bool> {
     let comment = head.comments.first().and_then(|line| line.split_whitespace().nth(1));
-    let kind = head.plain_names().iter().position(|name| name == "type").and_then(|at| head.cells(at).next());
+    let kind = head
+        .plain_names()
+        .iter()
+        .position(|name| name == "type")
+        .and_then(|at| head.cells(at).next());
     let roles = head.names().into_iter().map(|name| neo4j_parts(name).1);
     comment.into_iter().chain(kind).chain(roles).find_map(|word| match word {
         "asym" | "Directed" | "START_ID" => Some(true),
@@ -117,7 +132,8 @@ fn names_match(head: &Head) -> bool {
     let Some(top) = rows.next() else { return false };
     rows.clone().nth(1).is_some()
         && rows.enumerate().all(|(at, row)| {
-            is_top_name_of(top.cell(at + 1), row.cell(0)) && row.cells[1..].iter().all(|cell| is_number(cell))
+            is_top_name_of(top.cell(at + 1), row.cell(0))
+                && row.cells[1..].iter().all(|cell| is_number(cell))
         })
 }
 
@@ -128,7 +144,8 @@ pub(super) fn is_top_name_of(top: &str, left: &str) -> bool {
 }
 
 fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
-    let headings = head.headings(|at| head.is_numeric(at) && !(at == 0 && head.index == 0 && ascends(head)));
+    let headings =
+        head.headings(|at| head.is_numeric(at) && !(at == 0 && head.index == 0 && ascends(head)));
     let columns = choose_edge_columns(&headings, options)?;
     let names = head.plain_names();
     if options.source.is_none()
@@ -167,10 +184,15 @@ fn by_place(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
         let meets_third = (1..=2).find(|number| !cells[number - 1].is_disjoint(&cells[2]));
         if let Some(number) = meets_third.filter(|_| cells[0].is_disjoint(&cells[1])) {
             // Those options would lose any further targets.
-            let has_more = head.rows.iter().any(|row| row.cells.iter().skip(3).any(|it| !is_number(it)));
+            let has_more =
+                head.rows.iter().any(|row| row.cells.iter().skip(3).any(|it| !is_number(it)));
             return Err(match has_more {
-                true => malformed!("the third and later columns seem to hold nodes; if this is SIF, end its name in .sif, and otherwise give it a header"),
-                false => malformed!("the third column seems to hold nodes; pass --source {number} --target 3 --unweighted, or name other columns so"),
+                true => malformed!(
+                    "the third and later columns seem to hold nodes; if this is SIF, end its name in .sif, and otherwise give it a header"
+                ),
+                false => malformed!(
+                    "the third column seems to hold nodes; pass --source {number} --target 3 --unweighted, or name other columns so"
+                ),
             });
         }
     }
@@ -229,9 +251,13 @@ fn starts_with_header(head: &Head) -> Result<bool, Fault> {
         let ends = [first.cell(0), first.cell(1)];
         let is_end = |cell: &str| ["source", "target"].contains(&cell.to_lowercase().as_str());
         // `account` stands out above `A1`, `Ann` or `ann@example.org`.
-        let marks: [fn(char) -> bool; 3] = [char::is_numeric, char::is_uppercase, |c| "@:/.".contains(c)];
+        let marks: [fn(char) -> bool; 3] =
+            [char::is_numeric, char::is_uppercase, |c| "@:/.".contains(c)];
         let stands_out = |end: usize| {
-            let is_mark = |mark| !ends.iter().any(|cell| cell.contains(mark)) && below.iter().all(|row| row.cell(end).contains(mark));
+            let is_mark = |mark| {
+                !ends.iter().any(|cell| cell.contains(mark))
+                    && below.iter().all(|row| row.cell(end).contains(mark))
+            };
             below.len() > 2 && marks.into_iter().any(is_mark)
         };
         if (ends.into_iter().any(is_end) || (0..2).any(stands_out))

@@ -1,6 +1,6 @@
 //! From a table of any format to a graph.
 
-use gp_graph::{Numbers, NodeId};
+use gp_graph::{NodeId, Numbers};
 
 use super::head::{self, EdgeWords, is_top_name_of};
 use super::listing::Listing;
@@ -47,17 +47,27 @@ pub(crate) fn read(content: Content, request: Request) -> Result<NamedGraph, Fau
 }
 
 /// Reads a table with the same names on top and on the left.
-fn read_matrix(mut table: Table, Request { options, run, .. }: Request) -> Result<NamedGraph, Fault> {
+fn read_matrix(
+    mut table: Table,
+    Request { options, run, .. }: Request,
+) -> Result<NamedGraph, Fault> {
     if table.head.header.is_none() {
         table.head.take_header();
     }
     let top = Vec::from_iter(table.head.names().into_iter().skip(1).map(String::from));
-    let columns = FeatureColumns { node: Some(0), features: Vec::from_iter(1..=top.len()), texts: Vec::new() };
+    let columns = FeatureColumns {
+        node: Some(0),
+        features: Vec::from_iter(1..=top.len()),
+        texts: Vec::new(),
+    };
     let layout = table.head.layout(&columns.used());
     let (names, rows) = read_rows(table, &columns, run)?;
     let is_in_place = |at: usize| is_top_name_of(&top[at], &names.name(NodeId::new(at)));
     if names.len() != top.len() || !(0..top.len()).all(is_in_place) || options.two_sided {
-        return Err(malformed!("a matrix in a table must have the same nodes on top and on the left").into());
+        return Err(malformed!(
+            "a matrix in a table must have the same nodes on top and on the left"
+        )
+        .into());
     }
     let numbers = match rows.numbers {
         Numbers::F32(numbers) => numbers.into_iter().map(f64::from).collect(),

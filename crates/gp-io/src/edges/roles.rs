@@ -1,7 +1,9 @@
 //! Decides by their names which columns or attributes hold the ends and the weight.
 
 use crate::columns::{find_column, names_of};
-use crate::known::{LENGTHS, NEVER_ENDS, NEVER_WEIGHTS, WEIGHTS, doubtful_ends, is_index, plain_name, sure_ends};
+use crate::known::{
+    LENGTHS, NEVER_ENDS, NEVER_WEIGHTS, WEIGHTS, doubtful_ends, is_index, plain_name, sure_ends,
+};
 use crate::{Cause, GraphOptions, Heading, WeightsAre};
 
 /// The columns of an edge list that are used, counted from 0.
@@ -85,8 +87,15 @@ pub fn choose_edge_columns(
 
     let is_twice = |at: usize| names.iter().filter(|name| **name == names[at]).count() > 1;
     let is_text = |at: usize| !headings[at].is_numeric;
-    let has_rival = known.is_none() && index > 0 && !is_needed && is_text(0) && is_text(ends[0]) && !is_text(ends[1]);
-    if given[0].is_none() && (has_rival || names.len() > 2 && is_twice(ends[0]) && !is_twice(ends[1])) {
+    let has_rival = known.is_none()
+        && index > 0
+        && !is_needed
+        && is_text(0)
+        && is_text(ends[0])
+        && !is_text(ends[1]);
+    if given[0].is_none()
+        && (has_rival || names.len() > 2 && is_twice(ends[0]) && !is_twice(ends[1]))
+    {
         return Err(unclear("source"));
     }
     let others: Vec<_> = columns.filter(|at| !ends.contains(at)).collect();

@@ -13,9 +13,19 @@ use crate::table::{Block, Head, Marks, SampleRow, Span, is_number};
 use crate::text::shown;
 use crate::{Cause, GraphSummary, Separator, Weighting};
 
-pub(super) fn read(head: Head, stream: Stream, columns: EdgeColumns, summary: &GraphSummary, run: &Run) -> Result<Listing, Fault> {
+pub(super) fn read(
+    head: Head,
+    stream: Stream,
+    columns: EdgeColumns,
+    summary: &GraphSummary,
+    run: &Run,
+) -> Result<Listing, Fault> {
     let [source, target] = columns.ends.map(|end| head.column(end).name);
-    let is_bare = |row: &SampleRow, end: usize| row.quoted.get(end) == Some(&false) && !is_number(row.cell(end)) && !is_missing(row.cell(end));
+    let is_bare = |row: &SampleRow, end: usize| {
+        row.quoted.get(end) == Some(&false)
+            && !is_number(row.cell(end))
+            && !is_missing(row.cell(end))
+    };
     let parser = Parser {
         columns,
         width: head.width(),
@@ -23,9 +33,13 @@ pub(super) fn read(head: Head, stream: Stream, columns: EdgeColumns, summary: &G
         header: source.filter(|name| !is_number(name)).zip(target),
         weighting: summary.weighting,
         is_two_sided: summary.is_two_sided,
-        has_bare_names: head.rows.iter().any(|row| columns.ends.iter().any(|&end| is_bare(row, end))),
+        has_bare_names: head
+            .rows
+            .iter()
+            .any(|row| columns.ends.iter().any(|&end| is_bare(row, end))),
     };
-    let (Listing { mut edges, mut numbering, mut kinds }, mut marks) = (Listing::default(), Marks::default());
+    let (Listing { mut edges, mut numbering, mut kinds }, mut marks) =
+        (Listing::default(), Marks::default());
     head.blocks(stream)?.process(
         run,
         &mut numbering,
@@ -37,7 +51,12 @@ pub(super) fn read(head: Head, stream: Stream, columns: EdgeColumns, summary: &G
         },
         |piece| {
             let weights = columns.weight.map(|_| &piece.weights[..]);
-            Ok(add((&mut edges, &mut kinds), &piece.ends.ids, weights, piece.kinds.iter().map(String::as_str))?)
+            Ok(add(
+                (&mut edges, &mut kinds),
+                &piece.ends.ids,
+                weights,
+                piece.kinds.iter().map(String::as_str),
+            )?)
         },
     )?;
     marks.check(parser.separator)?;
@@ -78,7 +97,9 @@ impl Parser {
 
     #[inline(always)]
     fn may_be_gap(&self, cell: &[u8]) -> bool {
-        !self.has_bare_names && !cell[0].is_ascii_digit() && str::from_utf8(cell).is_ok_and(is_missing)
+        !self.has_bare_names
+            && !cell[0].is_ascii_digit()
+            && str::from_utf8(cell).is_ok_and(is_missing)
     }
 
     fn parse(
@@ -98,7 +119,8 @@ impl Parser {
                 let text = block.text();
                 let from = leading_pairs(text, self.separator, &mut ends.ids);
                 block.leading_rows_of_two(from, self.separator, |cells| {
-                    let is_edge = !self.is_header(text, cells) && !cells.iter().any(|cell| self.may_be_gap(cell.of(text)));
+                    let is_edge = !self.is_header(text, cells)
+                        && !cells.iter().any(|cell| self.may_be_gap(cell.of(text)));
                     if is_edge {
                         numbering.mention_pair([text; 2], cells, ends);
                     }

@@ -18,23 +18,35 @@ use crate::table::Span;
 /// Names are copied until they fill about so many bytes, and then looked up together.
 const RUN_BYTES: usize = 128 << 10;
 
-pub(super) fn read(frame: &Frame, columns: EdgeColumns, summary: &GraphSummary, run: &Run) -> Result<Listing, Cause> {
+pub(super) fn read(
+    frame: &Frame,
+    columns: EdgeColumns,
+    summary: &GraphSummary,
+    run: &Run,
+) -> Result<Listing, Cause> {
     let Listing { mut edges, mut numbering, mut kinds } = Listing::default();
     let (used, sides) = (columns.used(), if summary.is_two_sided { SIDES } else { [""; 2] });
-    let (mut mentions, mut ends, mut text, mut spans) = (Mentions::default(), Vec::new(), Vec::new(), Vec::new());
+    let (mut mentions, mut ends, mut text, mut spans) =
+        (Mentions::default(), Vec::new(), Vec::new(), Vec::new());
     frame.each_batch(&used, BATCH_ROWS, |done, arrays| {
         run.report("reading", done as u64, frame.rows)?;
         let blame = |cause, row: usize, at: usize| frame.blame(cause, Some(done + row), used[at]);
-        let texts_of = |at: usize| texts(&arrays[at]).map_err(|cause| frame.blame(cause, None, used[at]));
+        let texts_of =
+            |at: usize| texts(&arrays[at]).map_err(|cause| frame.blame(cause, None, used[at]));
         let mut admit = |text: &[u8], spans: &[Span], mentions: &mut Mentions| {
-            spans.as_chunks().0.iter().for_each(|&pair| numbering.mention_pair([text; 2], pair, mentions));
+            spans
+                .as_chunks()
+                .0
+                .iter()
+                .for_each(|&pair| numbering.mention_pair([text; 2], pair, mentions));
             numbering.look_up([text; 2], mentions);
             numbering.admit([text; 2], mentions)?;
             ends.append(&mut mentions.ids);
             mentions.clear();
             Ok::<_, Cause>(())
         };
-        let integers = integers(&arrays[0]).zip(integers(&arrays[1])).filter(|_| !summary.is_two_sided);
+        let integers =
+            integers(&arrays[0]).zip(integers(&arrays[1])).filter(|_| !summary.is_two_sided);
         let values = |array: &ArrayRef| array.as_primitive::<Int64Type>().values().clone();
         if integers.is_some_and(|(a, b)| mentions.push_small(&values(&a), &values(&b))) {
             admit(&[], &[], &mut mentions)?;
@@ -43,7 +55,10 @@ pub(super) fn read(frame: &Frame, columns: EdgeColumns, summary: &GraphSummary, 
             for row in 0..names[0].len() {
                 for (side, role) in ["source", "target"].into_iter().enumerate() {
                     let name = names[side].is_valid(row).then(|| names[side].value(row).as_bytes());
-                    let name = name.filter(|name| !name.is_empty()).ok_or(Cause::Gap(role)).and_then(checked);
+                    let name = name
+                        .filter(|name| !name.is_empty())
+                        .ok_or(Cause::Gap(role))
+                        .and_then(checked);
                     let start = text.len();
                     text.extend_from_slice(sides[side].as_bytes());
                     text.extend_from_slice(name.map_err(|cause| blame(cause, row, side))?);
@@ -59,7 +74,10 @@ pub(super) fn read(frame: &Frame, columns: EdgeColumns, summary: &GraphSummary, 
             }
         }
         let mut weights = columns.weight.map(|_| numbers(&arrays[2])).transpose()?;
-        if let Some(numbers) = weights.as_mut().filter(|it| it.null_count() > 0 || !summary.weighting.keeps(it.values())) {
+        if let Some(numbers) = weights
+            .as_mut()
+            .filter(|it| it.null_count() > 0 || !summary.weighting.keeps(it.values()))
+        {
             let weight = |(row, [a, b]): (usize, &[_; 2])| {
                 match numbers.is_valid(row) {
                     true => summary.weighting.weight(numbers.value(row), a == b),
@@ -70,7 +88,14 @@ pub(super) fn read(frame: &Frame, columns: EdgeColumns, summary: &GraphSummary, 
                 }
                 .map_err(|cause| blame(cause, row, 2))
             };
-            *numbers = ends.as_chunks().0.iter().enumerate().map(weight).collect::<Result<Vec<_>, _>>()?.into();
+            *numbers = ends
+                .as_chunks()
+                .0
+                .iter()
+                .enumerate()
+                .map(weight)
+                .collect::<Result<Vec<_>, _>>()?
+                .into();
         }
         let named = columns.kind.map(|_| texts_of(used.len() - 1)).transpose()?;
         let named = named.iter().flatten().map(Option::unwrap_or_default);

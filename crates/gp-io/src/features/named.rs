@@ -47,7 +47,11 @@ impl NamedFeatures {
         self.check(f64::is_nan)?;
         let own = number_names.len();
         let Some(sparse) = sparse else {
-            return if own == 0 { Err(Cause::NoFeatures) } else { Ok((Cow::Borrowed(numbers), own)) };
+            return if own == 0 {
+                Err(Cause::NoFeatures)
+            } else {
+                Ok((Cow::Borrowed(numbers), own))
+            };
         };
         let width = own + sparse.width;
         if width == 0 || rows.saturating_mul(width) > MAX_DENSE_CELLS {
@@ -69,10 +73,14 @@ impl NamedFeatures {
 
     /// Refuses the first dense number that `is_bad`.
     pub(super) fn check(&self, is_bad: impl Fn(f64) -> bool + Sync) -> Result<(), Cause> {
-        fn first<T: Copy + Sync + Into<f64>>(values: &[T], is_bad: impl Fn(f64) -> bool + Sync) -> Option<usize> {
+        fn first<T: Copy + Sync + Into<f64>>(
+            values: &[T],
+            is_bad: impl Fn(f64) -> bool + Sync,
+        ) -> Option<usize> {
             const RUN: usize = 1 << 12;
             // No early exit, so that the check becomes vector instructions.
-            let has_bad = |run: &[T]| run.iter().fold(false, |bad, &value| bad | is_bad(value.into()));
+            let has_bad =
+                |run: &[T]| run.iter().fold(false, |bad, &value| bad | is_bad(value.into()));
             let start = RUN * values.par_chunks(RUN).position_first(has_bad)?;
             (start..values.len()).find(|&at| is_bad(values[at].into()))
         }

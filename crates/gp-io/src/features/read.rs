@@ -26,7 +26,11 @@ const PREFIXES: [&str; 3] = ["", "attr_", "attr_matrix."];
 /// # Errors
 /// When the file cannot be read, is malformed or ambiguous, has no features, repeats a name, or has
 /// a number that is infinite; or the run is cancelled.
-pub fn read_features(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatures, ReadError> {
+pub fn read_features(
+    input: &Input,
+    options: &FeatureOptions,
+    run: &Run,
+) -> Result<NamedFeatures, ReadError> {
     read(input, options, run).map_err(|fault| fault.in_file(input.name()))
 }
 
@@ -37,16 +41,24 @@ fn read(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatu
         if options.node_column.is_some() || !options.ignore.is_empty() {
             return Err(Cause::NeedlessOption { option: "choosing a column", format });
         }
-        let summary = FeatureSummary { format, layout: Layout::default(), node: None, texts: Vec::new() };
+        let summary =
+            FeatureSummary { format, layout: Layout::default(), node: None, texts: Vec::new() };
         Ok(NamedFeatures { names: Names::places(0, features.rows), features, summary })
     };
     let named = match content {
         Content::Array(array) => unnamed(of_array(&array)?)?,
         Content::Archive(archive) => unnamed(match sparse::read(&archive, &PREFIXES)? {
-            Some(rows) => Features { rows: rows.offsets.len() - 1, sparse: Some(rows), ..Features::default() },
+            Some(rows) => {
+                Features { rows: rows.offsets.len() - 1, sparse: Some(rows), ..Features::default() }
+            }
             None => of_array(&archive.array_among(FEATURE_ARRAYS)?)?,
         })?,
-        _ => of_table(Table::open(content, options.header, &text::FeatureWords)?, format, options, run)?,
+        _ => of_table(
+            Table::open(content, options.header, &text::FeatureWords)?,
+            format,
+            options,
+            run,
+        )?,
     };
     named.check(f64::is_infinite)?;
     if named.features.sparse.iter().flat_map(|rows| &rows.values).any(|value| !value.is_finite()) {
@@ -61,7 +73,8 @@ fn read(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatu
 
 /// The first axis runs over the nodes, so a stack of images has one row an image.
 fn of_array(array: &Array) -> Result<Features, Cause> {
-    let (&rows, others) = array.shape.split_first().filter(|_| !array.values.is_empty()).ok_or(Cause::NoFeatures)?;
+    let (&rows, others) =
+        array.shape.split_first().filter(|_| !array.values.is_empty()).ok_or(Cause::NoFeatures)?;
     let numbers = match fits_f32(array.values.data_type()) {
         true => Numbers::F32(array.to_vec::<Float32Type>()?),
         false => Numbers::F64(array.to_vec::<Float64Type>()?),
@@ -70,13 +83,21 @@ fn of_array(array: &Array) -> Result<Features, Cause> {
     Ok(Features { rows, number_names, numbers, ..Features::default() })
 }
 
-fn of_table(mut table: Table, format: Format, options: &FeatureOptions, run: &Run) -> Result<NamedFeatures, Fault> {
+fn of_table(
+    mut table: Table,
+    format: Format,
+    options: &FeatureOptions,
+    run: &Run,
+) -> Result<NamedFeatures, Fault> {
     let head = &mut table.head;
     let columns = match table.body {
         Body::Text(_) => text::choose(head, options)?,
         Body::Typed(_) => {
-            let is_feature = |kind| matches!(kind, Kind::Number | Kind::Measure | Kind::List | Kind::Vector);
-            let mut headings = head.headings(|at| at >= head.index && head.kinds.get(at).copied().is_some_and(is_feature));
+            let is_feature =
+                |kind| matches!(kind, Kind::Number | Kind::Measure | Kind::List | Kind::Vector);
+            let mut headings = head.headings(|at| {
+                at >= head.index && head.kinds.get(at).copied().is_some_and(is_feature)
+            });
             headings.truncate(head.kinds.len());
             let integers = |at| head.cells(at).map(|cell| cell.parse().ok()).collect();
             let mut columns = choose_feature_columns(&headings, integers, options)?;
@@ -84,14 +105,23 @@ fn of_table(mut table: Table, format: Format, options: &FeatureOptions, run: &Ru
             columns
         }
     };
-    let summary = FeatureSummary { format, layout: head.layout(&columns.used()), node: columns.node.map(|at| head.column(at)), texts: columns.texts.iter().map(|&at| head.column(at)).collect() };
+    let summary = FeatureSummary {
+        format,
+        layout: head.layout(&columns.used()),
+        node: columns.node.map(|at| head.column(at)),
+        texts: columns.texts.iter().map(|&at| head.column(at)).collect(),
+    };
     let (names, features) = read_rows(table, &columns, run)?;
     text::refuse_totals(&names, &features)?;
     Ok(NamedFeatures { names, features, summary })
 }
 
 /// The names of the rows, and what the other `columns` hold.
-pub(crate) fn read_rows(table: Table, columns: &FeatureColumns, run: &Run) -> Result<(Names, Features), Fault> {
+pub(crate) fn read_rows(
+    table: Table,
+    columns: &FeatureColumns,
+    run: &Run,
+) -> Result<(Names, Features), Fault> {
     let (names, features) = match table.body {
         Body::Text(stream) => text::read_rows(table.head, stream, columns, run)?,
         Body::Typed(frame) => typed::read_rows(&frame, columns, run)?,

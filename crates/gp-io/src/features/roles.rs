@@ -59,9 +59,8 @@ pub fn choose_feature_columns(
         })
     };
     let first = free().find(|&at| !is_index(at)).filter(|&at| at <= 1);
-    let subject = first.filter(|&at| {
-        (is_in(NODES, &names[at]) || is_in(SUBJECTS, &names[at])) && is_distinct(at)
-    });
+    let subject = first
+        .filter(|&at| (is_in(NODES, &names[at]) || is_in(SUBJECTS, &names[at])) && is_distinct(at));
     let is_text = |at: usize| !headings[at].is_numeric || Some(at) == subject;
 
     let node = find_column(&written, options.node_column.as_deref())?
@@ -85,7 +84,8 @@ pub fn choose_feature_columns(
         let is_identifier = is_in(IDENTIFIERS, &names[at]) || is_key(written[at]);
         Some(at) != node && !is_index(at) && !is_identifier
     };
-    let (texts, features): (Vec<_>, Vec<_>) = free().filter(is_feature).partition(|&at| is_text(at));
+    let (texts, features): (Vec<_>, Vec<_>) =
+        free().filter(is_feature).partition(|&at| is_text(at));
     match (node, &features[..]) {
         (_, []) if texts.is_empty() => Err(Cause::NoFeatures),
         (None, [0, others @ ..])

@@ -31,7 +31,9 @@ impl Vocabulary for FeatureWords {
 
 pub(super) fn choose(head: &mut Head, options: &FeatureOptions) -> Result<FeatureColumns, Fault> {
     // A failed formula makes its row look like a comment.
-    if let Some(cell) = FAILED.split(' ').find(|cell| head.comments.iter().any(|line| line.starts_with(cell))) {
+    if let Some(cell) =
+        FAILED.split(' ').find(|cell| head.comments.iter().any(|line| line.starts_with(cell)))
+    {
         return Err(Cause::BadFeature(cell.into()).within("above the first row".into()).into());
     }
     let is_word2vec = head.header.is_none() && starts_with_counts(head);
@@ -47,8 +49,7 @@ pub(super) fn choose(head: &mut Head, options: &FeatureOptions) -> Result<Featur
         header.cells.insert(0, String::new());
     }
 
-    let counts_rows =
-        head.rows.len() >= COUNTED_ROWS && counts_up(head.cells(0));
+    let counts_rows = head.rows.len() >= COUNTED_ROWS && counts_up(head.cells(0));
     // R calls an unnamed index `X`.
     let is_named =
         is_word2vec || counts_rows && ["X", "row", "idx", "#", "...1"].contains(&head.names()[0]);
@@ -56,9 +57,8 @@ pub(super) fn choose(head: &mut Head, options: &FeatureOptions) -> Result<Featur
     headings.truncate(head.filled_width());
     // A bare count of the rows has a message of its own.
     let may_be_index = counts_rows && head.header.is_none() && headings.len() > 1;
-    let integers = |at| {
-        head.cells(at).map(|cell| cell.parse().ok().filter(|_| !may_be_index)).collect()
-    };
+    let integers =
+        |at| head.cells(at).map(|cell| cell.parse().ok().filter(|_| !may_be_index)).collect();
     let roles = choose_feature_columns(&headings, integers, options);
     let roles = roles.map_err(|cause| head.blame(cause))?;
     if may_be_index && roles.features.first() == Some(&0) {
@@ -78,9 +78,15 @@ struct Piece {
     marks: Marks,
 }
 
-pub(super) fn read_rows(head: Head, stream: Stream, columns: &FeatureColumns, run: &Run) -> Result<(Names, Features), Fault> {
+pub(super) fn read_rows(
+    head: Head,
+    stream: Stream,
+    columns: &FeatureColumns,
+    run: &Run,
+) -> Result<(Names, Features), Fault> {
     let (separator, width) = (head.separator, head.filled_width());
-    let [numeric, textual] = [&columns.features, &columns.texts].map(|all| Vec::from_iter(all.iter().map(|&at| head.column(at))));
+    let [numeric, textual] = [&columns.features, &columns.texts]
+        .map(|all| Vec::from_iter(all.iter().map(|&at| head.column(at))));
     let parse = |block: &mut Block, piece: &mut Piece, _: &()| {
         piece.starts.clear();
         piece.texts.clear();
@@ -88,17 +94,24 @@ pub(super) fn read_rows(head: Head, stream: Stream, columns: &FeatureColumns, ru
         block.split(0, separator, |row| {
             row.check_width(width)?;
             piece.starts.push(row.start);
-            piece.texts.extend(columns.texts.iter().map(|&at| row.cells.get(at).copied().unwrap_or_default()));
+            piece.texts.extend(
+                columns.texts.iter().map(|&at| row.cells.get(at).copied().unwrap_or_default()),
+            );
             piece.texts.extend(columns.node.map(|at| row.required(at, "node")).transpose()?);
             for column in &numeric {
                 let cell = row.cell(column.index);
                 let value = match cell {
                     &[digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
-                    _ => Some(piece.marks.number(cell, row.start)).filter(|value| value.is_finite()),
+                    _ => {
+                        Some(piece.marks.number(cell, row.start)).filter(|value| value.is_finite())
+                    }
                 };
                 let gap = || is_gap(row.text(column.index)).then_some(f64::NAN);
                 piece.values.push(value.or_else(|| flag(cell)).or_else(gap).ok_or_else(|| {
-                    let place = column.name.as_ref().map_or(column.to_string(), |_| format!("column {column}"));
+                    let place = column
+                        .name
+                        .as_ref()
+                        .map_or(column.to_string(), |_| format!("column {column}"));
                     Cause::BadFeature(row.text(column.index).into()).within(place)
                 })?);
             }
@@ -110,11 +123,14 @@ pub(super) fn read_rows(head: Head, stream: Stream, columns: &FeatureColumns, ru
     let settle = |block: &Block, piece: &mut Piece, (): &mut ()| {
         marks.merge(&mut piece.marks, block);
         rows += piece.starts.len();
-        let mut cells = piece.texts.iter().map(|cell| utf8(cell.of(block.text())).unwrap_or_default());
+        let mut cells =
+            piece.texts.iter().map(|cell| utf8(cell.of(block.text())).unwrap_or_default());
         piece.starts.iter().try_for_each(|&row| {
             texts.iter_mut().zip(&mut cells).for_each(|(column, cell)| column.push(cell));
             let name = columns.node.and_then(|_| cells.next());
-            name.map_or(Ok(()), |name| names.push(name).map_err(|cause| cause.at(block.line_at(row))))
+            name.map_or(Ok(()), |name| {
+                names.push(name).map_err(|cause| cause.at(block.line_at(row)))
+            })
         })
     };
     let mut values = memory::with_capacity(1 << 20);
@@ -127,18 +143,33 @@ pub(super) fn read_rows(head: Head, stream: Stream, columns: &FeatureColumns, ru
     })?;
     marks.check(separator)?;
     let number_names = numeric.into_iter().map(|column| column.name.unwrap_or_default()).collect();
-    let texts = texts.into_iter().zip(textual).map(|(texts, column)| texts.finish(column.name.unwrap_or_default()));
-    Ok((names, Features { rows, number_names, numbers: Numbers::F64(values), sparse: None, texts: texts.collect() }))
+    let texts = texts
+        .into_iter()
+        .zip(textual)
+        .map(|(texts, column)| texts.finish(column.name.unwrap_or_default()));
+    Ok((
+        names,
+        Features {
+            rows,
+            number_names,
+            numbers: Numbers::F64(values),
+            sparse: None,
+            texts: texts.collect(),
+        },
+    ))
 }
 
 /// Refuses a last row that is called `Total` and adds up the first feature of the others.
 pub(super) fn refuse_totals(names: &Names, features: &Features) -> Result<(), Cause> {
-    let (Numbers::F64(values), last @ 2.., columns @ 1..) = (&features.numbers, names.len().saturating_sub(1), features.number_names.len()) else {
+    let (Numbers::F64(values), last @ 2.., columns @ 1..) =
+        (&features.numbers, names.len().saturating_sub(1), features.number_names.len())
+    else {
         return Ok(());
     };
     let name = names.name(NodeId::new(last));
     let is_sum = || {
-        let sum: f64 = values.iter().step_by(columns).take(last).filter(|value| !value.is_nan()).sum();
+        let sum: f64 =
+            values.iter().step_by(columns).take(last).filter(|value| !value.is_nan()).sum();
         (sum - values[last * columns]).abs() <= 0.01 * sum.abs()
     };
     if is_in("total totals grandtotal sum", &plain_name(&name)) && is_sum() {

@@ -121,7 +121,10 @@ impl Shape {
     }
 
     /// The edges of a sparse matrix, whose rows are numbered from 0.
-    pub fn sparse_edges(&self, SparseRows { offsets, columns, values, .. }: &SparseRows) -> Result<GraphBuilder, Cause> {
+    pub fn sparse_edges(
+        &self,
+        SparseRows { offsets, columns, values, .. }: &SparseRows,
+    ) -> Result<GraphBuilder, Cause> {
         let mut edges = GraphBuilder::default();
         for (row, ends) in (u64::from(self.first)..).zip(offsets.windows(2)) {
             let entry = |at: usize| [row, u64::from(self.first + columns[at])];

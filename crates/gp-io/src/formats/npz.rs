@@ -4,8 +4,8 @@ use arrow_array::UInt64Array;
 use arrow_array::types::Float64Type;
 use gp_graph::{Graph, NodeId, SparseRows};
 
-use super::node_texts::NodeTexts;
 use super::matrix::Shape;
+use super::node_texts::NodeTexts;
 use crate::arrays::archive::Archive;
 use crate::arrays::array::Array;
 use crate::arrays::sparse;
@@ -21,7 +21,11 @@ use crate::{Cause, NamedGraph, Names, Weighting, edges};
 const PREFIXES: [&str; 3] = ["", "adj_", "adj_matrix."];
 
 /// With `is_of_edges`, a square of two rows is no matrix.
-pub(crate) fn read_array(array: Array, is_of_edges: bool, request: Request) -> Result<NamedGraph, Fault> {
+pub(crate) fn read_array(
+    array: Array,
+    is_of_edges: bool,
+    request: Request,
+) -> Result<NamedGraph, Fault> {
     let options = request.options;
     let is_whole = array.values.data_type().is_integer();
     let (strides, count) = match array.shape[..] {
@@ -39,32 +43,50 @@ pub(crate) fn read_array(array: Array, is_of_edges: bool, request: Request) -> R
                  or columns of integers; use knn if it holds features, or pass --two-sided if its \
                  rows and columns are two kinds of node",
                 array.shape
-            ).into());
+            )
+            .into());
         }
     };
     let column = |(end, name): (usize, &str)| {
         let places = (0..count).map(|edge| (edge * strides[0] + end * strides[1]) as u64);
-        Ok((name.into(), arrow_select::take::take(&array.values, &UInt64Array::from_iter_values(places), None)?))
+        Ok((
+            name.into(),
+            arrow_select::take::take(&array.values, &UInt64Array::from_iter_values(places), None)?,
+        ))
     };
-    let columns = ["source", "target"].into_iter().enumerate().map(column).collect::<Result<_, Cause>>()?;
+    let columns =
+        ["source", "target"].into_iter().enumerate().map(column).collect::<Result<_, Cause>>()?;
     edges::read(Content::Frame(Frame::new(columns, 0)?), request)
 }
 
 pub(crate) fn read(archive: &Archive, request: Request) -> Result<Answer, Fault> {
-    let (name_attribute, label_attribute) = (request.options.name_attribute.as_deref().filter(|&name| name != "id"), request.label_attribute);
+    let (name_attribute, label_attribute) = (
+        request.options.name_attribute.as_deref().filter(|&name| name != "id"),
+        request.label_attribute,
+    );
     let mut named = match sparse::read(archive, &PREFIXES)? {
         Some(rows) => of_rows(rows, request)?,
         None => read_array(archive.array_among(EDGE_ARRAY)?, archive.has(EDGE_ARRAY), request)?,
     };
-    let [names, labels] = [name_attribute, label_attribute].map(|name| name.map(|name| Ok::<_, Cause>((name, archive.array(name)?.texts()?))).transpose());
+    let [names, labels] = [name_attribute, label_attribute].map(|name| {
+        name.map(|name| Ok::<_, Cause>((name, archive.array(name)?.texts()?))).transpose()
+    });
     let (names, labels) = (names?, labels?);
     // Value `i` is that of the node called `i`, which an array of edges may leave out.
     let mut places = Vec::from_iter(0..named.names.len());
-    if let Some((name, texts)) = names.iter().chain(&labels).next().filter(|_| named.summary.ends.is_some()) {
-        places = named.add_numbered_nodes(texts.len()).map_err(|cause| cause.within(shown(name)))?;
+    if let Some((name, texts)) =
+        names.iter().chain(&labels).next().filter(|_| named.summary.ends.is_some())
+    {
+        places =
+            named.add_numbered_nodes(texts.len()).map_err(|cause| cause.within(shown(name)))?;
     }
     for (name, texts) in names.iter().chain(&labels).filter(|array| array.1.len() != places.len()) {
-        Err(malformed!("the array {} has {} values for {} nodes", shown(name), texts.len(), places.len()))?;
+        Err(malformed!(
+            "the array {} has {} values for {} nodes",
+            shown(name),
+            texts.len(),
+            places.len()
+        ))?;
     }
     if let Some((name, texts)) = names {
         named.names = Names::from_distinct(places.iter().map(|&at| &texts[at]))?;
@@ -79,10 +101,16 @@ pub(crate) fn read(archive: &Archive, request: Request) -> Result<Answer, Fault>
 
 fn of_rows(rows: SparseRows, Request { options, .. }: Request) -> Result<NamedGraph, Cause> {
     let weighting = Weighting::of_plain(options, true)?;
-    let shape = Shape::new([rows.offsets.len() as u64 - 1, rows.width as u64], 0, weighting, options)?;
+    let shape =
+        Shape::new([rows.offsets.len() as u64 - 1, rows.width as u64], 0, weighting, options)?;
     if weighting.keeps(&rows.values) && !shape.is_two_sided && !options.keep_links {
         let targets = rows.columns.into_iter().map(NodeId).collect();
-        return shape.name(Graph::from_csr(rows.offsets, targets, Some(rows.values), options.repeats)?);
+        return shape.name(Graph::from_csr(
+            rows.offsets,
+            targets,
+            Some(rows.values),
+            options.repeats,
+        )?);
     }
     shape.finish(shape.sparse_edges(&rows)?, rows.values.len(), options)
 }

@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array, RecordBatch, new_empty_array};
+use arrow_array::{ArrayRef, Int64Array, RecordBatch, StringViewArray, new_empty_array};
 use arrow_schema::{DataType, Field, Schema};
 use serde_json::Value;
 
-use super::values::{Kind, converted};
+use super::values::{Kind, converted, texts};
 use crate::error::Cause;
 use crate::text::shown;
 
@@ -66,6 +66,14 @@ impl Frame {
     pub fn from_batches(schema: &Schema, batches: Vec<RecordBatch>) -> Self {
         let rows = batches.iter().map(RecordBatch::num_rows).sum::<usize>();
         Self::of(schema, rows as u64, Arc::new(batches))
+    }
+
+    /// The values of a `column` as the names and labels that they are read as.
+    ///
+    /// # Errors
+    /// When it holds neither plain numbers nor text.
+    pub fn texts(column: &ArrayRef) -> Result<StringViewArray, Cause> {
+        texts(column)
     }
 
     pub(super) fn of(schema: &Schema, rows: u64, store: Arc<dyn Store>) -> Self {

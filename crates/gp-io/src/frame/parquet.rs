@@ -73,8 +73,10 @@ pub(crate) fn at(path: &Path) -> Result<Frame, Cause> {
             })?;
             let keys = inner.parent().into_iter().flatten().filter_map(|folder| {
                 let (key, value) = folder.to_str()?.split_once('=')?;
-                let [key, value] = [key, value].map(|it| percent_decode_str(it).decode_utf8_lossy());
-                let value = Some(value.into()).filter(|value| value != "__HIVE_DEFAULT_PARTITION__");
+                let [key, value] =
+                    [key, value].map(|it| percent_decode_str(it).decode_utf8_lossy());
+                let value =
+                    Some(value.into()).filter(|value| value != "__HIVE_DEFAULT_PARTITION__");
                 about.schema().index_of(&key).is_err().then(|| (key.into(), value))
             });
             parts.push(Part { keys: keys.collect(), about, stored: Stored::File(file) });
@@ -85,7 +87,8 @@ pub(crate) fn at(path: &Path) -> Result<Frame, Cause> {
 
 fn frame_of(parts: Vec<Part>) -> Result<Frame, Cause> {
     let first = parts.first().ok_or(malformed!("the folder has no Parquet file"))?.schema();
-    let names = |schema: &Schema| Vec::from_iter(schema.fields().iter().map(|it| it.name().clone()));
+    let names =
+        |schema: &Schema| Vec::from_iter(schema.fields().iter().map(|it| it.name().clone()));
     if parts.iter().any(|part| names(&part.schema()) != names(&first)) {
         return Err(malformed!("the files in the folder have different columns; give one table"));
     }
@@ -118,7 +121,8 @@ fn describe(file: &impl ChunkReader) -> Result<ArrowReaderMetadata, Cause> {
     let options = ArrowReaderOptions::new().with_arrow_string_type(Some(ArrowStringType::Utf8View));
     let about = guarded(|| ArrowReaderMetadata::load(file, options))?;
     let chunks = about.metadata().row_groups().iter().flat_map(|group| group.columns());
-    let sizes = chunks.map(|it| it.uncompressed_size().max(it.num_values().saturating_mul(2)) as u64);
+    let sizes =
+        chunks.map(|it| it.uncompressed_size().max(it.num_values().saturating_mul(2)) as u64);
     check_unpacked(sizes.fold(0, u64::saturating_add), file.len())?;
     Ok(about)
 }
@@ -126,7 +130,8 @@ fn describe(file: &impl ChunkReader) -> Result<ArrowReaderMetadata, Cause> {
 impl Part {
     fn schema(&self) -> Schema {
         let own = self.about.schema();
-        let keys = self.keys.iter().map(|key| Arc::new(Field::new(&key.0, DataType::Utf8View, true)));
+        let keys =
+            self.keys.iter().map(|key| Arc::new(Field::new(&key.0, DataType::Utf8View, true)));
         let fields = Vec::from_iter(own.fields().iter().cloned().chain(keys));
         Schema::new_with_metadata(fields, own.metadata().clone())
     }
@@ -154,7 +159,8 @@ impl Part {
             let array = |&column: &usize| match roots.binary_search(&column) {
                 Ok(at) => batch.column(at).clone(),
                 Err(_) => {
-                    let values = std::iter::repeat_n(self.keys[column - own].1.as_ref(), batch.num_rows());
+                    let values =
+                        std::iter::repeat_n(self.keys[column - own].1.as_ref(), batch.num_rows());
                     Arc::new(StringViewArray::from_iter(values)) as ArrayRef
                 }
             };
@@ -169,7 +175,8 @@ impl Part {
 impl Store for Vec<Part> {
     fn batches<'a>(&'a self, columns: &'a [usize], rows: usize) -> Batches<'a> {
         Box::new(self.iter().flat_map(move |part| {
-            part.batches(columns, rows).unwrap_or_else(|cause| Box::new(std::iter::once(Err(cause))))
+            part.batches(columns, rows)
+                .unwrap_or_else(|cause| Box::new(std::iter::once(Err(cause))))
         }))
     }
 }

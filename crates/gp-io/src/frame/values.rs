@@ -32,7 +32,9 @@ impl Kind {
             Boolean | Duration(_) => Self::Measure,
             Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | Null => Self::Text,
             FixedSizeBinary(16) => Self::Text,
-            Struct(parts) if parts.iter().map(|it| it.name()).eq(["type", "size", "indices", "values"]) => {
+            Struct(parts)
+                if parts.iter().map(|it| it.name()).eq(["type", "size", "indices", "values"]) =>
+            {
                 Self::Vector
             }
             _ if item_of(data_type).is_some() => Self::List,
@@ -52,7 +54,9 @@ impl Kind {
 pub(crate) fn item_of(data_type: &DataType) -> Option<&DataType> {
     use DataType::*;
     match data_type {
-        List(item) | LargeList(item) | ListView(item) | LargeListView(item) => Some(item.data_type()),
+        List(item) | LargeList(item) | ListView(item) | LargeListView(item) => {
+            Some(item.data_type())
+        }
         FixedSizeList(item, _) => Some(item.data_type()),
         _ => None,
     }
@@ -69,7 +73,11 @@ pub(crate) fn texts(array: &dyn Array) -> Result<StringViewArray, Cause> {
         DataType::Dictionary(_, values) if !values.is_string() => texts(&cast(array, values)?)?,
         DataType::Float16 | DataType::Float32 => {
             let floats = cast(array, &DataType::Float32)?;
-            floats.as_primitive::<Float32Type>().iter().map(|it| float_text(it?, 16_777_216.0)).collect()
+            floats
+                .as_primitive::<Float32Type>()
+                .iter()
+                .map(|it| float_text(it?, 16_777_216.0))
+                .collect()
         }
         DataType::Float64 => {
             let floats = array.as_primitive::<Float64Type>().iter();
@@ -89,7 +97,10 @@ pub(crate) fn texts(array: &dyn Array) -> Result<StringViewArray, Cause> {
 
 /// A whole number has no fraction. From `inexact` on a float skips whole numbers, so it is written
 /// with an exponent, as a spreadsheet would, and can then be no name.
-pub(crate) fn float_text<T: Display + UpperExp + Copy + Into<f64>>(float: T, inexact: f64) -> Option<String> {
+pub(crate) fn float_text<T: Display + UpperExp + Copy + Into<f64>>(
+    float: T,
+    inexact: f64,
+) -> Option<String> {
     match float.into() {
         value if value.is_nan() => None,
         value if value.abs() >= inexact => Some(format!("{float:E}").replace('E', "E+")),

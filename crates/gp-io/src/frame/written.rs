@@ -17,7 +17,8 @@ pub(crate) struct Written {
 
 impl PartialEq for Written {
     fn eq(&self, other: &Self) -> bool {
-        (&self.field, &self.values, &self.is_typed) == (&other.field, &other.values, &other.is_typed)
+        (&self.field, &self.values, &self.is_typed)
+            == (&other.field, &other.values, &other.is_typed)
     }
 }
 
@@ -42,5 +43,6 @@ impl Spelled {
 pub(crate) fn is_exact_number(text: &str) -> bool {
     let text = text.strip_suffix(".0").unwrap_or(text);
     let is_float = |float: f64| float.is_finite() && float.to_string() == text;
-    text.parse().is_ok_and(|whole: i64| whole.to_string() == text) || text.contains('.') && text.parse().is_ok_and(is_float)
+    text.parse().is_ok_and(|whole: i64| whole.to_string() == text)
+        || text.contains('.') && text.parse().is_ok_and(is_float)
 }

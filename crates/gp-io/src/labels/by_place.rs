@@ -19,7 +19,11 @@ pub(super) fn is_one_column(head: &Head) -> bool {
 }
 
 /// The same table with a column of nodes before its labels.
-pub(super) fn with_nodes(table: Table, options: &LabelOptions, graph: &Names) -> Result<Table, Fault> {
+pub(super) fn with_nodes(
+    table: Table,
+    options: &LabelOptions,
+    graph: &Names,
+) -> Result<Table, Fault> {
     let name = table.head.column(0).name.unwrap_or("label".into());
     let labels = match &table.body {
         Body::Typed(frame) => frame.whole(0)?,
@@ -39,7 +43,9 @@ fn of_lines(mut table: Table, options: &LabelOptions, graph: &Names) -> Result<A
         head.take_header();
     }
     // pandas calls a column without a name 0.
-    let is_start_sure = !may_be_header || head.header.is_some() || first != "0" && head.cells(0).skip(1).any(|cell| cell == first);
+    let is_start_sure = !may_be_header
+        || head.header.is_some()
+        || first != "0" && head.cells(0).skip(1).any(|cell| cell == first);
     let has_classes = HashSet::<_>::from_iter(head.cells(0)).len() < head.rows.len();
     let refusal = head.blame(malformed!(
         "{} is one cell, and the lines are not plainly one for each node, counted from 0; put each \
@@ -49,12 +55,13 @@ fn of_lines(mut table: Table, options: &LabelOptions, graph: &Names) -> Result<A
     let above = head.header.as_ref().map_or(head.comments.len(), |header| header.line as usize);
     let blank = head.rows.first().map_or(0, |row| row.line as usize - 1 - above);
     let mut labels = Vec::new();
-    let lines = blank + table.each_row(&[], |row, number| {
-        row.check_width(1)?;
-        labels.resize(blank + number, None);
-        labels.push(Some(row.text(0).to_owned()));
-        Ok(())
-    })?;
+    let lines = blank
+        + table.each_row(&[], |row, number| {
+            row.check_width(1)?;
+            labels.resize(blank + number, None);
+            labels.push(Some(row.text(0).to_owned()));
+            Ok(())
+        })?;
     let numbers = graph.integers().filter(|numbers| numbers.iter().all(|&number| number >= 0));
     let nodes = numbers.and_then(|numbers| Some(numbers.into_iter().max()? as usize + 1));
     let is_plain = options.header != Header::Auto || has_classes && graph.node("0").is_some();

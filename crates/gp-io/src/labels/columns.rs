@@ -18,7 +18,8 @@ pub(super) struct LabelWords<'a>(pub &'a LabelOptions);
 impl Vocabulary for LabelWords<'_> {
     const LEAST_COLUMNS: usize = 1;
     const ARRAYS: &'static str = LABEL_ARRAYS;
-    const NEEDED: &'static str = "a table is needed here; for labels inside a graph file, use --label-attribute";
+    const NEEDED: &'static str =
+        "a table is needed here; for labels inside a graph file, use --label-attribute";
 
     fn is_header(&self, names: &[String], _: &[SampleRow]) -> bool {
         has_given_names(names, &[&self.0.node_column, &self.0.label_column])
@@ -66,9 +67,11 @@ fn by_name(head: &Head, options: &LabelOptions, graph: &Names) -> Result<LabelCo
     let find = |option: &Option<String>| find_column(&written, option.as_deref());
     let (given_node, given_label) = (find(&options.node_column)?, find(&options.label_column)?);
     let caption = find(&options.caption).unwrap_or_default();
-    let is_saved = written.iter().any(|name| !name.is_empty()) && names.len() > 2 && is_index(&names[0]);
+    let is_saved =
+        written.iter().any(|name| !name.is_empty()) && names.len() > 2 && is_index(&names[0]);
     let index = head.index.max(is_saved.into());
-    let unclear = |role, columns: &[usize]| Cause::unclear(role, columns.iter().map(|&at| written[at]));
+    let unclear =
+        |role, columns: &[usize]| Cause::unclear(role, columns.iter().map(|&at| written[at]));
     let choices = |given: Option<usize>, words, taken: [Option<usize>; 2]| {
         let known = places(&names, words).into_iter().filter(|&at| !taken.contains(&Some(at)));
         given.filter(|_| given != taken[0]).map_or_else(|| known.collect(), |at| vec![at])
@@ -83,19 +86,29 @@ fn by_name(head: &Head, options: &LabelOptions, graph: &Names) -> Result<LabelCo
     let node = match &nodes[..] {
         [0, 1] | [1, 0] if names.len() == 2 && places(&names, NODES).is_empty() => 0,
         [first, ..] if names[*first] == "node" => *first,
-        [first, others @ ..] if *first < head.index && others.iter().any(|&at| at >= index && in_graph(at) > 0) => {
+        [first, others @ ..]
+            if *first < head.index && others.iter().any(|&at| at >= index && in_graph(at) > 0) =>
+        {
             return Err(unclear("node", &nodes));
         }
-        _ => *nodes.iter().min_by_key(|&&at| Reverse(in_graph(at))).ok_or_else(|| unclear("node", &[]))?,
+        _ => *nodes
+            .iter()
+            .min_by_key(|&&at| Reverse(in_graph(at)))
+            .ok_or_else(|| unclear("node", &[]))?,
     };
-    let others = Vec::from_iter((index..names.len()).filter(|&at| at != node && Some(at) != caption));
+    let others =
+        Vec::from_iter((index..names.len()).filter(|&at| at != node && Some(at) != caption));
     // Beside `Id`, Gephi's `Label` is a caption, so only `node` and `label` are sure.
     let is_sure = |label: usize| names[node] == "node" && names[label] == "label";
     let is_caption = |label: usize| {
         let filled = head.cells(label).filter(|cell| !cell.is_empty());
         let (count, distinct) = (filled.clone().count(), HashSet::<_>::from_iter(filled).len());
-        let is_telling = count >= TELLING_LABELS || [written[node], written[label]] == ["Id", "Label"];
-        names[label] == "label" && others.len() > 1 && is_telling && (count == 0 || 2 * distinct > count)
+        let is_telling =
+            count >= TELLING_LABELS || [written[node], written[label]] == ["Id", "Label"];
+        names[label] == "label"
+            && others.len() > 1
+            && is_telling
+            && (count == 0 || 2 * distinct > count)
     };
     let label = match (&labels[..], &others[..]) {
         (&[label], _) if given_label.is_some() || is_sure(label) || !is_caption(label) => label,
@@ -104,11 +117,15 @@ fn by_name(head: &Head, options: &LabelOptions, graph: &Names) -> Result<LabelCo
         _ => return Err(unclear("label", &others)),
     };
     // A prediction's columns stand last, and under other names if the table had those already.
-    let ours = |name| others.iter().copied().rfind(|&at| names[at].trim_start_matches("predicted") == name);
+    let ours = |name| {
+        others.iter().copied().rfind(|&at| names[at].trim_start_matches("predicted") == name)
+    };
     let basis = ours("basis").filter(|_| given_label.is_none() && ours("label") == Some(label));
     // If it stands beside the labels that it was made from, new ones may be typed in either.
     let known = head.rows.iter().filter(|row| basis.is_some_and(|at| row.cell(at) == "known"));
-    let agrees = |at: usize| known.clone().next().is_some() && known.clone().all(|row| row.cell(at) == row.cell(label));
+    let agrees = |at: usize| {
+        known.clone().next().is_some() && known.clone().all(|row| row.cell(at) == row.cell(label))
+    };
     match others.iter().find(|&&at| at < label && agrees(at)) {
         Some(&own) => Err(unclear("label", &[own, label])),
         None => Ok(LabelColumns { node, label, basis, caption }),

@@ -71,7 +71,8 @@ pub fn read_labels(
         *of[node].get_or_insert(class)
     };
     let in_file = |fault: Fault| fault.in_file(input.name());
-    let Read { classes, added_nodes, summary, .. } = read(input, options, graph, assign).map_err(in_file)?;
+    let Read { classes, added_nodes, summary, .. } =
+        read(input, options, graph, assign).map_err(in_file)?;
     of.resize(graph.names.len(), None);
     let (labels, classes) = in_order(of, &classes).map_err(in_file)?;
     Ok(NamedLabels { labels, classes, added_nodes, summary })
@@ -108,7 +109,10 @@ pub fn read_multi_labels(
     pairs.iter_mut().for_each(|(_, class)| *class = new_ids[*class]);
     pairs.sort_unstable();
     pairs.dedup();
-    if options.label_column.is_none() && !are_lists && pairs.windows(2).all(|two| two[0].0 != two[1].0) {
+    if options.label_column.is_none()
+        && !are_lists
+        && pairs.windows(2).all(|two| two[0].0 != two[1].0)
+    {
         check_label_sets(&classes).map_err(|cause| in_file(cause.into()))?;
     }
     Ok(NamedMultiLabels { pairs, classes, added_nodes, summary })
@@ -142,7 +146,8 @@ pub(crate) fn of_attribute(
     });
     let (labels, classes) = in_order(of.collect(), &classes)?;
     let (label, predicted) = (Column::new(0, name), texts.predicted);
-    let summary = LabelSummary { layout: Layout::default(), node: None, label, predicted, table: None };
+    let summary =
+        LabelSummary { layout: Layout::default(), node: None, label, predicted, table: None };
     Ok(NamedLabels { labels, classes, added_nodes: 0, summary })
 }
 

@@ -2,8 +2,8 @@
 
 use gp_graph::{Labels, NodeId};
 
-use crate::known::{NODES, places};
 use crate::error::{Fault, malformed};
+use crate::known::{NODES, places};
 use crate::table::{Head, SampleRow, Table, Vocabulary};
 use crate::{Cause, Header, Input, Names, ReadError};
 

@@ -50,14 +50,24 @@ pub(super) fn read(
     if by_place::is_one_column(&table.head) {
         table = by_place::with_nodes(table, options, &named.names)?;
     }
-    let LabelColumns { node, label, basis, caption } = choose(&mut table.head, options, &named.names)?;
+    let LabelColumns { node, label, basis, caption } =
+        choose(&mut table.head, options, &named.names)?;
     let used = Vec::from_iter([node].into_iter().chain(basis).chain(caption).chain([label]));
     let (layout, width) = (table.head.layout(&used), table.head.width());
     let are_lists = table.head.kinds.get(label) == Some(&Kind::List);
     let [node, label] = [node, label].map(|column| table.head.column(column));
     let side = side_of(&node, named);
-    let mut keeper = options.keep_columns.then(|| Keeper::new(&table, [node.index, label.index], side)).transpose()?;
-    let mut found = Found { graph: &named.names, assign, lowest: None, added: Texts::default(), classes: Texts::default() };
+    let mut keeper = options
+        .keep_columns
+        .then(|| Keeper::new(&table, [node.index, label.index], side))
+        .transpose()?;
+    let mut found = Found {
+        graph: &named.names,
+        assign,
+        lowest: None,
+        added: Texts::default(),
+        classes: Texts::default(),
+    };
     let (mut captions, mut predicted) = (Coded::default(), 0);
     table.each_row(&used, |row, number| {
         row.check_width(width)?;
@@ -66,11 +76,16 @@ pub(super) fn read(
         let sided = (!side.is_empty() && !name.starts_with(side)).then(|| [side, name].concat());
         let known = in_any_form(sided.as_deref().unwrap_or(name), |name| named.names.node(name));
         // A row like `7 blue` in a file of tabs is no new node without a label.
-        let is_unsplit = || name.split_once([' ', '\t', ',', ';']).is_some_and(|it| named.names.node(it.0).is_some());
+        let is_unsplit = || {
+            name.split_once([' ', '\t', ',', ';'])
+                .is_some_and(|it| named.names.node(it.0).is_some())
+        };
         let id = match known {
             Some(id) => id,
             // Files that were joined bring their headers along.
-            None if [node.name.as_deref(), label.name.as_deref()] == [Some(name), Some(text)] => return Ok(()),
+            None if [node.name.as_deref(), label.name.as_deref()] == [Some(name), Some(text)] => {
+                return Ok(());
+            }
             None if row.cells.len() == 1 && is_unsplit() => return Err(row.missing("label")),
             None => found.stranger(sided.as_deref().unwrap_or(name))?,
         };
@@ -89,8 +104,11 @@ pub(super) fn read(
         let names = || named.graph.nodes().map(|node| named.names.name(node).into_owned());
         let sides = if named.summary.is_two_sided { &SIDES[..] } else { &[""] };
         let in_graph = sides.iter().filter_map(|side| names().find(|it| it.starts_with(side)));
-        let (labelled, attributes) = (added.get(first).to_owned(), named.summary.node_attributes.clone().into());
-        return Err(Cause::NoNodeInCommon { labelled, in_graph: in_graph.collect(), attributes }.into());
+        let (labelled, attributes) =
+            (added.get(first).to_owned(), named.summary.node_attributes.clone().into());
+        return Err(
+            Cause::NoNodeInCommon { labelled, in_graph: in_graph.collect(), attributes }.into()
+        );
     } else if lowest.is_none() && predicted > 0 {
         return Err(malformed!(
             "the column \"basis\" says that every label was predicted; pass --label-column label to \
@@ -109,12 +127,15 @@ pub(super) fn read(
 
 /// What stands before the names of a `column` that is called like one end of a two-sided graph.
 fn side_of(column: &Column, named: &NamedGraph) -> &'static str {
-    let key = |column: &Column| match column.name.as_deref().map(|name| (name, neo4j_parts(name).2)) {
+    let key = |column: &Column| match column.name.as_deref().map(|name| (name, neo4j_parts(name).2))
+    {
         Some((name, "")) => Some(plain_name(name)),
         other => other.map(|(_, space)| space.to_owned()),
     };
     let ends = named.summary.ends.iter().flatten().filter(|_| named.summary.is_two_sided);
-    ends.zip(SIDES).find(|(end, _)| key(end).is_some() && key(end) == key(column)).map_or("", |it| it.1)
+    ends.zip(SIDES)
+        .find(|(end, _)| key(end).is_some() && key(end) == key(column))
+        .map_or("", |it| it.1)
 }
 
 /// What `find` has for `text`, or for the same letters with their accents composed or apart. Systems
@@ -148,7 +169,11 @@ impl<F: FnMut(NodeId, ClassId) -> ClassId> Found<'_, F> {
         let class = ClassId::new(seen.unwrap_or_else(|| self.classes.intern(label.as_bytes())));
         match (self.assign)(node, class) {
             first if first == class => Ok(()),
-            first => Err(Cause::TwoLabels(name.into(), self.classes.get(first.index()).into(), label.into())),
+            first => Err(Cause::TwoLabels(
+                name.into(),
+                self.classes.get(first.index()).into(),
+                label.into(),
+            )),
         }
     }
 }

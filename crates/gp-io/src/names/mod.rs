@@ -138,7 +138,9 @@ impl Names {
             return Err(Cause::Shifted { node, first: self.first });
         }
         self.check_exponent(name)?;
-        name.strip_suffix(".0").filter(|whole| integer_in(whole).is_some()).map_or(Ok(()), |whole| self.check_twin(whole, name))
+        name.strip_suffix(".0")
+            .filter(|whole| integer_in(whole).is_some())
+            .map_or(Ok(()), |whole| self.check_twin(whole, name))
     }
 
     /// Refuses names that have lost digits in a spreadsheet or a float.
@@ -164,7 +166,9 @@ impl Names {
     fn check_twin(&self, whole: &str, name: &str) -> Result<(), Cause> {
         self.node(whole).map_or(Ok(()), |_| {
             let [name, whole] = [name, whole].map(shown);
-            Err(malformed!("{name} would be another node than {whole}; save the nodes as whole numbers"))
+            Err(malformed!(
+                "{name} would be another node than {whole}; save the nodes as whole numbers"
+            ))
         })
     }
 }

@@ -5,9 +5,9 @@ use memchr::memchr;
 use rayon::prelude::*;
 
 use super::rows::{Block, closing_quote};
-use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
+use crate::separator::Separator;
 use crate::stream::{Stream, count_lines, last_line_end};
 
 /// A block and what is parsed from it fit in the second-level cache.

@@ -7,10 +7,10 @@ use arrow_array::Array;
 use super::blocks::Blocks;
 use super::numbers::is_number;
 use super::sample::{SAMPLE_LINES, Sample, SampleRow};
-use crate::frame::Frame;
-use crate::frame::values::{Kind, texts};
 use crate::columns::{plain_name, unused};
 use crate::error::Fault;
+use crate::frame::Frame;
+use crate::frame::values::{Kind, texts};
 use crate::stream::{Stream, is_comment, is_line_end, lines};
 use crate::{Cause, Column, Header, Heading, Layout, MAX_ROW_BYTES, Separator};
 
@@ -132,7 +132,8 @@ impl Head {
             for at in 0..arrays.first().map_or(0, Array::len) {
                 let mut cells = vec![String::new(); kinds.len()];
                 for (&column, texts) in plain.iter().zip(&columns) {
-                    cells[column].extend(texts.iter().filter(|it| it.is_valid(at)).map(|it| it.value(at)));
+                    cells[column]
+                        .extend(texts.iter().filter(|it| it.is_valid(at)).map(|it| it.value(at)));
                     bytes += cells[column].len();
                 }
                 rows.push(row(cells));
@@ -159,7 +160,8 @@ impl Head {
     pub fn take_header(&mut self) {
         let mut header = self.rows.remove(0);
         // R's `write.table` quotes its row names and gives their column no header cell.
-        let has_row_name = |row: &SampleRow| row.quoted[0] && row.cells.len() == header.cells.len() + 1;
+        let has_row_name =
+            |row: &SampleRow| row.quoted[0] && row.cells.len() == header.cells.len() + 1;
         let is_numbered = |row: &SampleRow| row.cell(0).parse::<u64>().is_ok();
         let all_quoted = |row: &SampleRow| !row.quoted.contains(&false);
         let counts_up = self.rows.iter().zip(1u64..).all(|(row, n)| row.cell(0) == n.to_string());
@@ -214,7 +216,10 @@ impl Head {
 
     /// Each column's name, and what `is_numeric` says of it.
     pub fn headings(&self, is_numeric: impl Fn(usize) -> bool) -> Vec<Heading> {
-        let heading = |(at, name): (usize, &str)| Heading { is_index: at < self.index, ..Heading::new(name, is_numeric(at)) };
+        let heading = |(at, name): (usize, &str)| Heading {
+            is_index: at < self.index,
+            ..Heading::new(name, is_numeric(at))
+        };
         self.names().into_iter().enumerate().map(heading).collect()
     }
 
@@ -224,7 +229,8 @@ impl Head {
 
     pub fn layout(&self, used: &[usize]) -> Layout {
         Layout {
-            separator: Some(self.separator).filter(|_| self.kinds.is_empty() && self.sheet.is_none()),
+            separator: Some(self.separator)
+                .filter(|_| self.kinds.is_empty() && self.sheet.is_none()),
             sheet: self.sheet.clone(),
             has_header: self.header.is_some(),
             skipped_lines: self.skipped_lines,

@@ -1,9 +1,9 @@
 //! Reads numbers, with a decimal point or a decimal comma.
 
 use super::rows::Block;
-use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
+use crate::separator::Separator;
 
 /// Whether a cell is a number, with a decimal point or a comma between digits.
 pub(crate) fn is_number(cell: &str) -> bool {

@@ -32,7 +32,8 @@ impl Table {
     /// An array is taken for one value a node.
     pub fn open<V: Vocabulary>(content: Content, header: Header, known: &V) -> Result<Self, Fault> {
         let of_text = |stream: Stream, separators| {
-            let head = Head::find(stream.whole_lines(), stream.is_whole(), separators, header, known)?;
+            let head =
+                Head::find(stream.whole_lines(), stream.is_whole(), separators, header, known)?;
             Ok::<_, Fault>(Self { head, body: Body::Text(stream) })
         };
         let frame = match content {
@@ -50,19 +51,32 @@ impl Table {
                     Ok(table)
                 });
                 // Of several sheets, only one may have the header of this kind of table.
-                let suits = |head: &Head| head.header.is_some() && (V::IS_OF_EDGES || sure_ends(&head.plain_names()).is_none());
-                let mut tables = tables.filter(|table: &Result<Self, _>| names.len() == 1 || table.as_ref().is_ok_and(|it| suits(&it.head)));
+                let suits = |head: &Head| {
+                    head.header.is_some()
+                        && (V::IS_OF_EDGES || sure_ends(&head.plain_names()).is_none())
+                };
+                let mut tables = tables.filter(|table: &Result<Self, _>| {
+                    names.len() == 1 || table.as_ref().is_ok_and(|it| suits(&it.head))
+                });
                 return match (tables.next(), tables.next()) {
                     (Some(table), None) => table,
-                    _ => Err(malformed!("cannot tell which sheet is meant, of {}; add #SHEET to the file's name", listed(&names)).into()),
+                    _ => Err(malformed!(
+                        "cannot tell which sheet is meant, of {}; add #SHEET to the file's name",
+                        listed(&names)
+                    )
+                    .into()),
                 };
             }
-            Content::Archive(archive) => Frame::new(vec![(String::new(), archive.array_among(V::ARRAYS)?.column()?)], 0)?,
+            Content::Archive(archive) => {
+                Frame::new(vec![(String::new(), archive.array_among(V::ARRAYS)?.column()?)], 0)?
+            }
             Content::Array(array) => Frame::new(vec![(String::new(), array.column()?)], 0)?,
             Content::Frame(frame) => frame,
         };
         if frame.fields.len() < V::LEAST_COLUMNS {
-            return Err(malformed!("the table has too few columns; it needs {}", V::LEAST_COLUMNS).into());
+            return Err(
+                malformed!("the table has too few columns; it needs {}", V::LEAST_COLUMNS).into()
+            );
         }
         Ok(Self { head: Head::of_frame(&frame)?, body: Body::Typed(frame) })
     }
@@ -102,7 +116,8 @@ fn each_typed_row(
     let (mut text, mut cells) = (Vec::new(), vec![Span::default(); frame.fields.len()]);
     frame.each_batch(wanted, BATCH_ROWS, |done, arrays| {
         let last = arrays.len() - 1;
-        let lists = item_of(arrays[last].data_type()).map(|item| converted(&arrays[last], &DataType::new_list(item.clone(), true)));
+        let lists = item_of(arrays[last].data_type())
+            .map(|item| converted(&arrays[last], &DataType::new_list(item.clone(), true)));
         let lists = lists.transpose()?;
         let lists = lists.as_ref().map(|lists| lists.as_list::<i32>());
         let column = |at: usize| {
@@ -111,7 +126,9 @@ fn each_typed_row(
         };
         let columns: Vec<StringViewArray> = (0..=last).map(column).collect::<Result<_, _>>()?;
         for row in 0..arrays[0].len() {
-            let items = match lists.map(|lists| (lists.is_valid(row), &lists.value_offsets()[row..])) {
+            let items = match lists
+                .map(|lists| (lists.is_valid(row), &lists.value_offsets()[row..]))
+            {
                 Some((is_filled, ends)) => ends[0] as usize..ends[usize::from(is_filled)] as usize,
                 None => row..row + 1,
             };
@@ -119,9 +136,14 @@ fn each_typed_row(
                 text.clear();
                 for (at, column) in columns.iter().enumerate() {
                     let place = if at == last { item } else { Some(row) };
-                    let cell = place.filter(|&at| column.is_valid(at)).map_or("", |at| column.value(at));
+                    let cell =
+                        place.filter(|&at| column.is_valid(at)).map_or("", |at| column.value(at));
                     if cell.len() > MAX_ROW_BYTES {
-                        return Err(frame.blame(Cause::RowTooLong(MAX_ROW_BYTES), Some(done + row), wanted[at]));
+                        return Err(frame.blame(
+                            Cause::RowTooLong(MAX_ROW_BYTES),
+                            Some(done + row),
+                            wanted[at],
+                        ));
                     }
                     cells[wanted[at]] = Span::new(text.len()..text.len() + cell.len());
                     text.extend_from_slice(cell.as_bytes());

@@ -5,9 +5,9 @@ use std::ops::Range;
 use memchr::memchr;
 use wide::u8x16;
 
-use crate::separator::Separator;
 use crate::Cause;
 use crate::error::Fault;
+use crate::separator::Separator;
 use crate::stream::{count_lines, is_line_end, lines};
 use crate::text::{PADDING, is_formula};
 
@@ -178,8 +178,13 @@ impl Block {
                 }
             }
             if let Some(last) = cells.iter().rposition(|cell| cell.len > 0) {
-                visit(Row { text: &self.text, start, cells: &cells[..=last], separator: Some(separator) })
-                    .map_err(|cause| cause.at(self.line_at(start)))?;
+                visit(Row {
+                    text: &self.text,
+                    start,
+                    cells: &cells[..=last],
+                    separator: Some(separator),
+                })
+                .map_err(|cause| cause.at(self.line_at(start)))?;
             }
         }
         Ok(())

@@ -2,8 +2,8 @@
 
 use super::numbers::is_number;
 use super::rows::Block;
-use crate::separator::Separator;
 use crate::error::Fault;
+use crate::separator::Separator;
 use crate::stream::{count_lines, lines};
 
 /// How many lines decide what a table's columns mean.
@@ -64,7 +64,13 @@ impl Sample {
             let cells = row.cells.iter().map(|cell| String::from_utf8_lossy(cell.of(row.text)));
             let cells = cells.map(String::from).collect();
             let quoted = (0..row.cells.len()).map(|at| row.is_quoted(at)).collect();
-            rows.push(SampleRow { start: from + row.start, line, text: row.first_line(), cells, quoted });
+            rows.push(SampleRow {
+                start: from + row.start,
+                line,
+                text: row.first_line(),
+                cells,
+                quoted,
+            });
             Ok(())
         });
         Self { separator, rows, end, fault: outcome.err() }

@@ -4,8 +4,8 @@ use gp_graph::NodeId;
 
 use crate::Names;
 use crate::frame::written::Spelled;
-use crate::names::{Name, integer_in};
 use crate::known::is_missing;
+use crate::names::{Name, integer_in};
 use crate::text::PADDING;
 use crate::text::{escape_controls, is_formula};
 
@@ -23,11 +23,21 @@ pub struct Cells {
 
 impl Cells {
     pub(super) fn new(columns: usize, is_csv: bool) -> Self {
-        Self { bytes: Vec::new(), is_csv, is_terminal: false, columns, column: 0, spelled: Vec::new() }
+        Self {
+            bytes: Vec::new(),
+            is_csv,
+            is_terminal: false,
+            columns,
+            column: 0,
+            spelled: Vec::new(),
+        }
     }
 
     pub(super) fn in_columns(columns: usize) -> Self {
-        Self { spelled: (0..columns).map(|_| Spelled::default()).collect(), ..Self::new(columns, false) }
+        Self {
+            spelled: (0..columns).map(|_| Spelled::default()).collect(),
+            ..Self::new(columns, false)
+        }
     }
 
     pub(super) fn on_terminal(self, is_terminal: bool) -> Self {
@@ -72,8 +82,10 @@ impl Cells {
             matches!(byte, b'\t' | b'\n' | b'\r' | b'"')
                 || self.is_csv && matches!(byte, b',' | b';')
         };
-        let is_quoted =
-            needs_quotes || text.starts_with(PADDING) || text.ends_with(PADDING) || text.bytes().any(is_special);
+        let is_quoted = needs_quotes
+            || text.starts_with(PADDING)
+            || text.ends_with(PADDING)
+            || text.bytes().any(is_special);
         if is_quoted {
             self.bytes.push(b'"');
         }
@@ -109,7 +121,9 @@ impl Cells {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format(value);
         // The point keeps a typed column from becoming one of integers.
-        self.end_with(text.strip_suffix(".0").filter(|_| self.spelled.is_empty()).unwrap_or(text).as_bytes())
+        self.end_with(
+            text.strip_suffix(".0").filter(|_| self.spelled.is_empty()).unwrap_or(text).as_bytes(),
+        )
     }
 
     /// `value` rounded to a fixed number of decimals. It is fastest from 0 to 1.

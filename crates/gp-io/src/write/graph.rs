@@ -33,9 +33,13 @@ pub fn write_graph(
             write_attributed(output, graph, names, weights, Default::default(), &[], run)
         }
         #[cfg(feature = "parquet")]
-        "parquet" | "pq" => {
-            super::parquet::write_edges(output, graph.nodes().flat_map(|node| listed_at(graph, node)), names, weights.is_in(graph), run)
-        }
+        "parquet" | "pq" => super::parquet::write_edges(
+            output,
+            graph.nodes().flat_map(|node| listed_at(graph, node)),
+            names,
+            weights.is_in(graph),
+            run,
+        ),
         _ => write_edge_list(output, graph, names, weights, run),
     }
 }

@@ -23,6 +23,6 @@ pub use cells::Cells;
 pub use error::WriteError;
 pub use free_names::free_name;
 pub use graph::{write_edge_list, write_graph, write_labels};
-pub use table::{write_beside, write_table};
 pub use markup::{NodeAttribute, NodeValues};
 pub use output::Output;
+pub use table::{write_beside, write_table};

@@ -22,7 +22,8 @@ const NOT_TABLES: &str = "mtx mm graphml parquet pq xlsx xlsm xls ods gexf gml n
     tgz bz2 xz 7z";
 
 /// Those of them that a table can have.
-const TYPED_TABLES: &[&str] = if cfg!(feature = "parquet") { &["xlsx", "parquet", "pq"] } else { &["xlsx"] };
+const TYPED_TABLES: &[&str] =
+    if cfg!(feature = "parquet") { &["xlsx", "parquet", "pq"] } else { &["xlsx"] };
 
 /// Standard output, a device or pipe, or a file that appears whole or not at all.
 ///
@@ -145,7 +146,10 @@ impl Output {
     /// Turns a library's refusal into an error about this output.
     pub(super) fn failure(&self) -> impl Fn(&dyn Display) -> WriteError + use<> {
         let file = self.name.clone();
-        move |error| WriteError::Io { file: file.clone(), error: io::Error::other(error.to_string()) }
+        move |error| WriteError::Io {
+            file: file.clone(),
+            error: io::Error::other(error.to_string()),
+        }
     }
 
     /// Lets `produce` write. A file appears only if that succeeds.

@@ -19,12 +19,20 @@ use crate::names::Names;
 const GROUP_ROWS: usize = 1 << 20;
 
 /// Writes what `next` gives, until it gives no rows.
-fn write_batches(output: Output, mut next: impl FnMut() -> Result<RecordBatch, Cause>) -> Result<(), WriteError> {
+fn write_batches(
+    output: Output,
+    mut next: impl FnMut() -> Result<RecordBatch, Cause>,
+) -> Result<(), WriteError> {
     let failed = output.failure();
     let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-    let mut next = || next().map_err(|cause| if let Cause::Cancelled(it) = cause { it.into() } else { failed(&cause) });
+    let mut next = || {
+        next().map_err(
+            |cause| if let Cause::Cancelled(it) = cause { it.into() } else { failed(&cause) },
+        )
+    };
     let mut batch = next()?;
-    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).map_err(|it| failed(&it))?;
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties))
+        .map_err(|it| failed(&it))?;
     output.write_with(|sink| {
         while batch.num_rows() > 0 {
             writer.write(&batch).map_err(|it| failed(&it))?;
@@ -36,21 +44,38 @@ fn write_batches(output: Output, mut next: impl FnMut() -> Result<RecordBatch, C
 }
 
 /// The ends are integers if all names are.
-pub(super) fn write_edges(output: Output, mut edges: impl Iterator<Item = Edge>, names: &Names, has_weights: bool, run: &Run) -> Result<(), WriteError> {
+pub(super) fn write_edges(
+    output: Output,
+    mut edges: impl Iterator<Item = Edge>,
+    names: &Names,
+    has_weights: bool,
+    run: &Run,
+) -> Result<(), WriteError> {
     let numbers = names.integers();
     write_batches(output, || {
         let rows = Vec::from_iter(edges.by_ref().take(GROUP_ROWS));
-        run.report("writing", rows.first().map_or(names.len(), |edge| edge.source.index()) as u64, names.len() as u64)?;
+        run.report(
+            "writing",
+            rows.first().map_or(names.len(), |edge| edge.source.index()) as u64,
+            names.len() as u64,
+        )?;
         let ends = |end: fn(&Edge) -> NodeId| -> ArrayRef {
             match &numbers {
-                Some(numbers) => Arc::new(Int64Array::from_iter_values(rows.iter().map(|it| numbers[end(it)]))),
-                None => Arc::new(LargeStringArray::from_iter_values(rows.iter().map(|it| names.name(end(it))))),
+                Some(numbers) => {
+                    Arc::new(Int64Array::from_iter_values(rows.iter().map(|it| numbers[end(it)])))
+                }
+                None => Arc::new(LargeStringArray::from_iter_values(
+                    rows.iter().map(|it| names.name(end(it))),
+                )),
             }
         };
-        let weights = || Arc::new(Float64Array::from_iter_values(rows.iter().map(|it| it.weight))) as _;
+        let weights =
+            || Arc::new(Float64Array::from_iter_values(rows.iter().map(|it| it.weight))) as _;
         let columns = [("source", ends(|it| it.source)), ("target", ends(|it| it.target))];
         let columns = columns.into_iter().chain(has_weights.then(|| ("weight", weights())));
-        Ok(RecordBatch::try_from_iter_with_nullable(columns.map(|(name, values)| (name, values, false)))?)
+        Ok(RecordBatch::try_from_iter_with_nullable(
+            columns.map(|(name, values)| (name, values, false)),
+        )?)
     })
 }
 
@@ -60,20 +85,30 @@ pub(super) fn write_columns(output: Output, columns: &[Written]) -> Result<(), W
         column.field.clone().with_data_type(values.data_type().clone()).with_nullable(true)
     });
     let (schema, mut left) = (Arc::new(Schema::new(Vec::from_iter(fields))), values[0].len());
-    write_batches(output, || Ok(RecordBatch::try_new(schema.clone(), values.clone())?.slice(0, std::mem::take(&mut left))))
+    write_batches(output, || {
+        Ok(RecordBatch::try_new(schema.clone(), values.clone())?
+            .slice(0, std::mem::take(&mut left)))
+    })
 }
 
 /// A column of text takes the first type that holds all its cells, if none of them is meant as text.
 fn typed(Written { values, is_typed, .. }: &Written) -> ArrayRef {
     let filled = values.len() - values.null_count();
-    let is_all_typed = is_typed.as_ref().is_some_and(|all| filled > 0 && all.iter().filter(|&&it| it).count() == filled);
-    let cells = || values.as_any().downcast_ref::<LargeStringArray>().into_iter().flatten().flatten();
+    let is_all_typed = is_typed
+        .as_ref()
+        .is_some_and(|all| filled > 0 && all.iter().filter(|&&it| it).count() == filled);
+    let cells =
+        || values.as_any().downcast_ref::<LargeStringArray>().into_iter().flatten().flatten();
     let types = match values.data_type() {
         // Many readers do not know views.
         DataType::Utf8View => vec![DataType::LargeUtf8],
         _ if !is_all_typed => Vec::new(),
         _ if cells().all(|cell| matches!(cell, "True" | "False")) => vec![DataType::Boolean],
-        _ => vec![DataType::Int64, DataType::Float64, DataType::Timestamp(TimeUnit::Microsecond, None)],
+        _ => vec![
+            DataType::Int64,
+            DataType::Float64,
+            DataType::Timestamp(TimeUnit::Microsecond, None),
+        ],
     };
     types.iter().find_map(|to| converted(values, to).ok()).unwrap_or_else(|| values.clone())
 }

@@ -41,7 +41,13 @@ pub fn write_table(
     write_text(output, &Vec::from_iter(columns.iter().map(AsRef::as_ref)), items, run, fill)
 }
 
-fn write_text(output: Output, columns: &[&str], items: usize, run: &Run, fill: impl Fn(usize, &mut Cells) + Sync) -> Result<(), WriteError> {
+fn write_text(
+    output: Output,
+    columns: &[&str],
+    items: usize,
+    run: &Run,
+    fill: impl Fn(usize, &mut Cells) + Sync,
+) -> Result<(), WriteError> {
     let (width, is_csv) = (columns.len(), output.extension() == "csv");
     let is_terminal = output.is_terminal();
     output.write_with(|sink| {
@@ -84,11 +90,20 @@ pub fn write_beside(
     write_columns(output, &all, run)
 }
 
-fn in_columns(names: &[impl AsRef<str>], items: usize, fill: impl Fn(usize, &mut Cells)) -> Vec<Written> {
+fn in_columns(
+    names: &[impl AsRef<str>],
+    items: usize,
+    fill: impl Fn(usize, &mut Cells),
+) -> Vec<Written> {
     let mut cells = Cells::in_columns(names.len());
     (0..items).for_each(|item| fill(item, &mut cells));
     assert!(cells.is_between_rows(), "a row did not fill all {} columns", names.len());
-    cells.spelled.into_iter().zip(names).map(|(column, name)| column.finish(name.as_ref())).collect()
+    cells
+        .spelled
+        .into_iter()
+        .zip(names)
+        .map(|(column, name)| column.finish(name.as_ref()))
+        .collect()
 }
 
 fn write_columns(output: Output, columns: &[Written], run: &Run) -> Result<(), WriteError> {
@@ -101,12 +116,15 @@ fn write_columns(output: Output, columns: &[Written], run: &Run) -> Result<(), W
     let cells = cells.map_err(|cause| failed(&cause))?;
     if !output.is_text() {
         let limits = "a sheet holds 1,048,575 rows, 16,384 columns, and 32,767 characters a cell";
-        let bytes = workbook(columns, &cells).map_err(|it| failed(&format_args!("{it} ({limits}); write .csv or .parquet")))?;
+        let bytes = workbook(columns, &cells)
+            .map_err(|it| failed(&format_args!("{it} ({limits}); write .csv or .parquet")))?;
         return output.write_bytes(&bytes);
     }
     let names = Vec::from_iter(columns.iter().map(|column| column.field.name().as_str()));
     write_text(output, &names, cells[0].len(), run, |row, line| {
-        cells.iter().for_each(|column| _ = line.text(if column.is_valid(row) { column.value(row) } else { "" }));
+        cells.iter().for_each(|column| {
+            _ = line.text(if column.is_valid(row) { column.value(row) } else { "" })
+        });
     })
 }
 

@@ -1,5 +1,5 @@
-use gp_graph::{NodeId, Run};
-use gp_io::{FeatureOptions, FeatureValues, Input, NamedFeatures, ReadError, read_features};
+use gp_graph::{NodeId, Numbers, Run};
+use gp_io::{FeatureOptions, Input, NamedFeatures, ReadError, read_features};
 
 use crate::samples::{npy, npy_of, npz, sparse_matrices};
 use crate::{assert_mentions, on_threads};
@@ -14,14 +14,19 @@ fn rows(bytes: impl AsRef<[u8]>) -> String {
     let read = with(&FeatureOptions::default(), &bytes);
     let read = read
         .unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes.as_ref())));
-    let FeatureValues::F64(values) = &read.values else { panic!("single precision") };
+    let (numbers, columns) = read.dense().unwrap();
+    let Numbers::F64(values) = &*numbers else { panic!("single precision") };
     let row = |(at, row)| format!("{}:{row:?}", read.names.name(NodeId::new(at)));
-    values.chunks(read.columns).enumerate().map(row).collect::<Vec<_>>().join(" ")
+    values.chunks(columns).enumerate().map(row).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, parts: &[&str]) {
-    assert_mentions(&with(&FeatureOptions::default(), bytes).unwrap_err(), parts);
+    let refusal = with(&FeatureOptions::default(), bytes).map_or_else(
+        |error| error,
+        |read| ReadError { file: "features".into(), line: None, cause: read.dense().unwrap_err() },
+    );
+    assert_mentions(&refusal, parts);
 }
 
 #[test]
@@ -57,26 +62,47 @@ fn rows_without_names_are_numbered_from_0() {
     assert_eq!(rows("size\n1000000000.001\n7"), "0:[1000000000.001] 1:[7.0]");
     let halves =
         with(&FeatureOptions::default(), npy_of(">f2", "2,", b"\x3e\x00\x80\x01")).unwrap();
-    assert_eq!(halves.values, FeatureValues::F32(vec![1.5, -(2f32.powi(-24))]));
+    assert_eq!(halves.features.numbers, Numbers::F32(vec![1.5, -(2f32.powi(-24))]));
 }
 
 #[test]
 fn a_bad_cell_is_named() {
-    for cell in ["", "NA", "nan", "inf", "5%", "high"] {
+    for cell in ["inf", "5%", "high"] {
         assert_refused(format!("id,x,y\na,1,2\nb,{cell},3"), &["line 3", "column \"x\"", cell]);
     }
     assert_refused("id,x,vector\na,1,\"[0.1, 0.2]\"", &["\"vector\"", "Parquet"]);
-    assert_refused(npz(&sparse_matrices()[0]), &["sparse", "toarray"]);
-    assert_refused("#N/A,1,2\n3,4,5", &["#N/A"]);
     assert_refused("id,x\na,1\nb,2\nTotal,3", &["Total", "adds up"]);
-    assert_refused("NA,1,2\n3,4,5", &["line 1", "column 1"]);
-    assert_refused("id,x,y\na,1,NA\nb,2,NA", &["line 2", "\"y\""]);
     assert_refused("id\tx\na\t1,234\nb\t5", &["line 2", "thousands"]);
     assert_refused("id,x\na,1\na,2", &["line 3", "\"a\"", "twice"]);
-    assert_refused(npy("2, 2", &[1.0, 2.0, f64::NAN, 4.0]), &["node \"1\", column 0", "missing"]);
+    assert_refused(npy("2, 2", &[1.0, 2.0, f64::NAN, 4.0]), &["node \"1\", feature 0", "missing"]);
     assert_refused(npy("1000000000000, 2", &[1.0]), &["cut short"]);
     for text in ["", "id,x", "id,label\na,1"] {
         assert_refused(text, &["no features"]);
+    }
+}
+
+#[test]
+fn gaps_and_text_get_through_but_not_into_dense_rows() {
+    for gap in ["", "NA", "nan", "#N/A", "?"] {
+        let text = format!("id,x,town,note\na,1,Oslo,\"big, cold\"\nb,{gap},,x\nc,3,Oslo,");
+        let read = with(&FeatureOptions::default(), &text).unwrap().features;
+        let Numbers::F64(numbers) = &read.numbers else { panic!("single precision") };
+        assert_eq!(format!("{numbers:?}"), "[1.0, NaN, 3.0]");
+        let texts = read.texts.iter().map(|column| [0, 1, 2].map(|row| column.get(row)));
+        let expected = [[Some("Oslo"), None, Some("Oslo")], [Some("big, cold"), Some("x"), None]];
+        assert_eq!(Vec::from_iter(texts), expected);
+        assert_refused(text, &["node \"b\", column \"x\"", "missing"]);
+    }
+    assert_refused("NA,1,2\n3,4,5", &["node \"0\", feature 0"]);
+}
+
+#[test]
+fn sparse_rows_stay_sparse() {
+    for arrays in &sparse_matrices()[2..] {
+        let read = with(&FeatureOptions::default(), npz(arrays)).unwrap();
+        let sparse = read.features.sparse.unwrap();
+        assert_eq!((sparse.offsets, sparse.columns), (vec![0, 1, 2, 2], vec![1, 2]));
+        assert_eq!((sparse.values, read.features.number_names.len()), (vec![2.0, 0.5], 0));
     }
 }
 
@@ -92,8 +118,8 @@ fn numbers_that_may_not_be_features_are_not_guessed_at() {
     };
     let read = with(&options, &counted).unwrap();
     assert_eq!(
-        (read.names.node("1"), read.values),
-        (Some(NodeId(0)), FeatureValues::F64(vec![0.5; 12]))
+        (read.names.node("1"), read.features.numbers),
+        (Some(NodeId(0)), Numbers::F64(vec![0.5; 12]))
     );
 }
 
@@ -102,7 +128,7 @@ fn many_blocks_keep_their_order() {
     let text: String = (0..100_000).map(|row| format!("n{row},{row}.5,-{row}\n")).collect();
     let read = on_threads(3, || with(&FeatureOptions::default(), &text)).unwrap();
     let expected = (0..100_000).flat_map(|row| [f64::from(row) + 0.5, -f64::from(row)]);
-    assert!(read.values == FeatureValues::F64(expected.collect()));
+    assert!(read.features.numbers == Numbers::F64(expected.collect()));
     assert_eq!(read.names.node("n99999"), Some(NodeId(99_999)));
 }
 

@@ -106,18 +106,14 @@ pub fn sparse_matrices() -> Vec<Vec<(&'static str, Vec<u8>)>> {
 }
 
 pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, array) in arrays {
-        let name = format!("{name}.npy");
-        let (mut entry, settings) = archive.new_file(name.as_str()).start().unwrap();
-        let mut writer = settings.wrap(&mut entry);
-        writer.write_all(array).unwrap();
-        let (_, descriptor) = writer.finish().unwrap();
-        entry.finish(descriptor).unwrap();
+        archive
+            .start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(array).unwrap();
     }
-    archive.finish().unwrap();
-    bytes
+    archive.finish().unwrap().into_inner()
 }
 
 /// The edge list `text` as we write it to a file with this extension.

@@ -84,7 +84,8 @@ impl From<NamedGraph> for Dataset {
     fn from(named: NamedGraph) -> Self {
         let origin = named.summary.format.map(|_| Topic::Input.says(summary::graph(&named)));
         let captions = named.captions.map(|column| {
-            Box::new(move |node: NodeId| column.get(node.index()).unwrap_or_default().to_owned()) as Caption
+            Box::new(move |node: NodeId| column.get(node.index()).unwrap_or_default().to_owned())
+                as Caption
         });
         Self {
             origin: Vec::from_iter(origin),

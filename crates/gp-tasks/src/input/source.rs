@@ -187,7 +187,13 @@ impl Source {
     ///
     /// # Errors
     /// The same.
-    pub fn read_from(&self, input: &Input, table: Option<&Input>, labels: LabelUse, run: &Run) -> Result<Dataset> {
+    pub fn read_from(
+        &self,
+        input: &Input,
+        table: Option<&Input>,
+        labels: LabelUse,
+        run: &Run,
+    ) -> Result<Dataset> {
         let LabelReading { label_attribute, node_column, label_column, .. } = &self.label_reading;
         let attribute = ("label_attribute", label_attribute.is_some());
         for (option, is_given) in [
@@ -202,18 +208,16 @@ impl Source {
             return Err(refusal!("the options for features need --features in place of the graph"));
         }
         let caption = self.label_reading.caption.clone();
-        let options =
-            GraphOptions { keep_attributes: self.keeps_attributes, caption, ..self.reading.options()? };
+        let options = GraphOptions {
+            keep_attributes: self.keeps_attributes,
+            caption,
+            ..self.reading.options()?
+        };
         let mut data = if self.is_features {
             self.read_features(input, table, labels, run)?
         } else if let Some(attribute) = label_attribute {
-            let (named, known) = gp_io::read_labelled_graph(
-                input,
-                &options,
-                attribute,
-                &self.label_options(),
-                run,
-            )?;
+            let (named, known) =
+                gp_io::read_labelled_graph(input, &options, attribute, &self.label_options(), run)?;
             labelled(named, known, input, labels)?
         } else {
             self.with_labels_from(gp_io::read_graph(input, &options, run)?, table, labels)?
@@ -223,7 +227,9 @@ impl Source {
             return Err(refusal!("{file}: no node has a label; give rows of a node and its label"));
         }
         if let Some(caption) = options.caption.filter(|_| !data.has_captions()) {
-            let cause = format!("neither the labels nor the graph have a column or an attribute {caption:?}");
+            let cause = format!(
+                "neither the labels nor the graph have a column or an attribute {caption:?}"
+            );
             return Err(TaskError::BadValue { option: "caption".into(), cause });
         }
         data.title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
@@ -235,7 +241,12 @@ impl Source {
     ///
     /// # Errors
     /// When the file is refused, or the graph has no node.
-    pub fn with_labels_from<'a>(&self, mut named: NamedGraph, table: impl Into<Option<&'a Input>>, labels: LabelUse) -> Result<Dataset> {
+    pub fn with_labels_from<'a>(
+        &self,
+        mut named: NamedGraph,
+        table: impl Into<Option<&'a Input>>,
+        labels: LabelUse,
+    ) -> Result<Dataset> {
         let Some(input) = table.into() else { return Ok(named.into()) };
         if named.names.is_empty() {
             return Err(refusal!(
@@ -255,7 +266,13 @@ impl Source {
         Ok(data)
     }
 
-    fn read_features(&self, input: &Input, table: Option<&Input>, labels: LabelUse, run: &Run) -> Result<Dataset> {
+    fn read_features(
+        &self,
+        input: &Input,
+        table: Option<&Input>,
+        labels: LabelUse,
+        run: &Run,
+    ) -> Result<Dataset> {
         let GraphReading { header, encoding, .. } = self.reading;
         if self.reading != (GraphReading { header, encoding, ..Default::default() }) {
             return Err(refusal!("the options for the columns of edges do not go with --features"));
@@ -264,14 +281,21 @@ impl Source {
         }
         self.neighbors.knn()?;
         // When the labels are a column of the features' own file, they are no feature.
-        let is_shared = |other| { let [(one, sheet), (other, own)] = [&self.path, other].map(|it| Input::split_path(it)); sheet == own && same_file::is_same_file(one, other).unwrap_or(false) };
+        let is_shared = |other| {
+            let [(one, sheet), (other, own)] = [&self.path, other].map(|it| Input::split_path(it));
+            sheet == own && same_file::is_same_file(one, other).unwrap_or(false)
+        };
         let label =
             self.label_reading.label_column.iter().filter(|_| self.labels.iter().any(is_shared));
         let ignore = self.neighbors.ignore.iter().chain(label).cloned().collect();
         let (header, node_column) = (header.unwrap_or_default(), self.neighbors.id_column.clone());
         let options = FeatureOptions { header, node_column, ignore };
         let features = gp_io::read_features(input, &options, run)?;
-        let (numbers, columns) = features.dense().map_err(|cause| ReadError { file: input.name(), line: None, cause })?;
+        let (numbers, columns) = features.dense().map_err(|cause| ReadError {
+            file: input.name(),
+            line: None,
+            cause,
+        })?;
         let rows = match &*numbers {
             Numbers::F32(values) => Rows::new(values, columns),
             Numbers::F64(values) => Rows::new(values, columns),
@@ -279,14 +303,14 @@ impl Source {
         let (count, width) = (counted(rows.len(), "row"), counted(rows.columns(), "column"));
         let (fit, warning) = self.neighbors.join(rows, run)?;
 
-        let mut data = self.with_labels_from(NamedGraph::new(fit.graph, features.names), table, labels)?;
+        let mut data =
+            self.with_labels_from(NamedGraph::new(fit.graph, features.names), table, labels)?;
         let mut layout = features.summary.layout;
         layout.ignored.extend(features.summary.texts);
         layout.ignored.sort_by_key(|column| column.index);
         let naming =
             features.summary.node.map_or("numbered from 0".into(), |it| format!("named by {it}"));
-        let (size, ignored) =
-            (summary::size(data.graph()), summary::ignored(&layout));
+        let (size, ignored) = (summary::size(data.graph()), summary::ignored(&layout));
         let line =
             format!("Features: {count} of {width}, {naming}. The search was {}.", fit.search);
         data.origin = [line, format!("{size}, from features.{ignored}")]
@@ -311,7 +335,15 @@ impl Source {
             self.label_reading.clone();
         let [header, unclear_header] =
             [labels_header, self.reading.header].map(Option::unwrap_or_default);
-        LabelOptions { header, unclear_header, unknown, node_column, label_column, caption, keep_columns: self.keeps_columns }
+        LabelOptions {
+            header,
+            unclear_header,
+            unknown,
+            node_column,
+            label_column,
+            caption,
+            keep_columns: self.keeps_columns,
+        }
     }
 }
 

@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 use gp_graph::Graph;
-use gp_io::{Column, GraphSummary, LabelSummary, Layout, NamedGraph, Weighting, escape_controls, sounds_unknown};
+use gp_io::{
+    Column, GraphSummary, LabelSummary, Layout, NamedGraph, Weighting, escape_controls,
+    sounds_unknown,
+};
 use gp_report::{counted, grouped};
 
 use crate::note::{Note, Topic, Warning};
@@ -112,7 +115,10 @@ pub fn labels(
             line += &format!(" Added {} with no edge.", counted(added, "node"));
         }
         if !strangers.is_empty() {
-            line += &format!(" Labelled, but in no edge: {}.", listed(strangers.iter().cloned(), STRANGERS_SHOWN));
+            line += &format!(
+                " Labelled, but in no edge: {}.",
+                listed(strangers.iter().cloned(), STRANGERS_SHOWN)
+            );
         }
     }
     let marker = classes.iter().find(|(name, _)| sounds_unknown(name));
@@ -132,7 +138,10 @@ fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
 }
 
 pub fn ignored(layout: &Layout) -> String {
-    let mut text = layout.sheet.as_ref().map_or(String::new(), |it| format!(" Read the sheet \"{}\".", escape_controls(it)));
+    let mut text = layout
+        .sheet
+        .as_ref()
+        .map_or(String::new(), |it| format!(" Read the sheet \"{}\".", escape_controls(it)));
     if layout.skipped_lines > 0 {
         text += &format!(" Skipped {} at the top.", counted(layout.skipped_lines, "line"));
     }
