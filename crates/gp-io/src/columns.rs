@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Cause;
+use crate::error::Cause;
 pub(crate) use crate::known::plain_name;
 use crate::separator::Separator;
 use crate::text::shown;

@@ -8,8 +8,9 @@ use arrow_schema::ArrowError;
 use gp_graph::memory::OutOfMemory;
 use gp_graph::{Cancelled, GraphError};
 
-use crate::text::{escape_controls, listed, shown};
-use crate::{Format, MAX_ROW_BYTES, Separator};
+use crate::format::Format;
+use crate::separator::Separator;
+use crate::text::{MAX_ROW_BYTES, escape_controls, listed, shown};
 
 /// A file was refused. The message names the file, the line, the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -328,7 +329,7 @@ pub enum Cause {
 
 /// A [`Cause::Malformed`] with a formatted message.
 macro_rules! malformed {
-    ($($message:tt)*) => { $crate::Cause::Malformed(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::error::Cause::Malformed(format!($($message)*)) };
 }
 pub(crate) use malformed;
 

@@ -4,11 +4,14 @@ use std::fmt::Display;
 
 use gp_graph::{Dropped, Graph, GraphBuilder, Links, Run, TextColumn};
 
-use crate::error::malformed;
+use crate::columns::{Column, Layout};
+use crate::error::{Cause, malformed};
+use crate::format::Format;
 use crate::formats::kept::KeptAttributes;
 use crate::formats::node_texts::NodeTexts;
-use crate::names::{Mentions, Numbering, checked};
-use crate::{Cause, Column, Format, GraphOptions, Layout, Names, Weighting};
+use crate::names::{Mentions, Names, Numbering, checked};
+use crate::options::GraphOptions;
+use crate::weights::Weighting;
 
 /// A graph with the names of its nodes.
 #[derive(Debug, Clone)]

@@ -12,9 +12,7 @@ use crate::arrays::archive::{Archive, open_zip};
 use crate::arrays::array::Array;
 use crate::error::{Cause, malformed};
 use crate::format::Format;
-use crate::frame::Frame;
-#[cfg(feature = "parquet")]
-use crate::frame::parquet;
+use crate::frame::{Frame, parquet};
 use crate::stream::{Encoding, Stream};
 use crate::unpack::{Gauge, Reader};
 use crate::workbook::sheets;
@@ -165,15 +163,6 @@ impl Input {
             }
         })
     }
-}
-
-#[cfg(not(feature = "parquet"))]
-mod parquet {
-    pub fn at(_: impl Sized) -> Result<super::Frame, super::Cause> {
-        let remedy = "build gp-io with its feature `parquet`";
-        Err(super::Cause::OtherFormat { format: "Parquet", remedy })
-    }
-    pub use at as of_bytes;
 }
 
 /// The first bytes, and a reader that still has them.

@@ -2,14 +2,14 @@
 
 use gp_graph::Run;
 
-use crate::error::Fault;
-use crate::formats::{self, NodeTexts};
-use crate::graph::{Answer, Request};
-use crate::input::Content;
-use crate::{
-    Cause, Format, GraphOptions, Input, LabelOptions, NamedGraph, NamedLabels, ReadError, edges,
-    labels,
-};
+use crate::error::{Cause, Fault, ReadError};
+use crate::format::Format;
+use crate::formats::node_texts::NodeTexts;
+use crate::graph::{Answer, NamedGraph, Request};
+use crate::input::{Content, Input};
+use crate::labels::NamedLabels;
+use crate::options::{GraphOptions, LabelOptions};
+use crate::{edges, formats, labels};
 
 /// Reads a graph, in whichever [`Format`] its content shows. An empty file is the graph without
 /// nodes.

@@ -2,8 +2,9 @@
 
 use memchr::memmem;
 
+use crate::error::Cause;
+use crate::format::Format;
 use crate::stream::{is_comment, lines};
-use crate::{Cause, Format};
 
 const UNPACK: &str = "unpack it first, or compress it with gzip or zstd";
 const EXPORT: &str = "export it as a table separated by tabs or commas";

@@ -7,9 +7,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use gp_graph::{Cancelled, Run};
 use memchr::{memchr2, memrchr2};
 
-use crate::error::Fault;
+use crate::error::{Cause, Fault};
+use crate::text::MAX_ROW_BYTES;
 use crate::unpack::{Gauge, Reader};
-use crate::{Cause, MAX_ROW_BYTES};
 
 /// The limit on a row of METIS and on a piece of XML, which may be a hub or a picture.
 pub(crate) const MAX_PIECE_BYTES: usize = 16 << 20;

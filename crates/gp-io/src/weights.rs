@@ -1,6 +1,7 @@
 //! What the number on an edge means.
 
-use crate::{Cause, GraphOptions, WeightsAre};
+use crate::error::Cause;
+use crate::options::{GraphOptions, WeightsAre};
 
 /// Where the weights of a graph came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::roles::named_weight;
-use crate::error::malformed;
+use crate::error::{Cause, malformed};
 use crate::known::{CYTOSCAPE, are_two_kinds, is_in, plain_name};
+use crate::options::GraphOptions;
 use crate::table::{Head, SampleRow, is_number};
 use crate::text::shown;
-use crate::{Cause, GraphOptions};
 
 /// Checks the `numbers` of a column that became the weight for want of a better one. Its `name` may
 /// be empty.

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::doubts::{check_export, check_floats, check_sides, check_weights};
 use super::roles::{EdgeColumns, choose_edge_columns, is_length, named_weight};
 use crate::columns::{find_column, has_given_names};
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
 use crate::known::{doubtful_ends, neo4j_parts, plain_name, sure_ends};
+use crate::options::{GraphOptions, Header};
+use crate::separator::Separator;
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
-use crate::{Cause, GraphOptions, Header, Separator};
 
 /// Above so many names in text, or weights with decimals, a whole number stands out.
 const TELLING_ROWS: usize = 10;

@@ -3,9 +3,11 @@
 use gp_graph::NodeId;
 
 use super::head::{EdgeWords, choose};
-use crate::error::Fault;
+use crate::error::{Cause, Fault, ReadError};
+use crate::input::Input;
+use crate::names::Names;
+use crate::options::{GraphOptions, Header};
 use crate::table::Table;
-use crate::{Cause, GraphOptions, Header, Input, Names, ReadError};
 
 /// Reads a file like an edge list, keeping every row in its order. Other columns are ignored.
 ///

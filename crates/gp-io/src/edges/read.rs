@@ -8,10 +8,11 @@ use super::{text, typed};
 use crate::error::{Fault, malformed};
 use crate::features::{FeatureColumns, read_rows};
 use crate::formats::matrix::Shape;
-use crate::graph::Request;
+use crate::graph::{GraphSummary, NamedGraph, Request};
 use crate::input::Content;
+use crate::options::Header;
 use crate::table::{Body, Table};
-use crate::{GraphSummary, Header, NamedGraph, Weighting};
+use crate::weights::Weighting;
 
 pub(crate) fn read(content: Content, request: Request) -> Result<NamedGraph, Fault> {
     let Request { options, run, .. } = request;

@@ -1,10 +1,11 @@
 //! Decides by their names which columns or attributes hold the ends and the weight.
 
-use crate::columns::{find_column, names_of};
+use crate::columns::{Heading, find_column, names_of};
+use crate::error::Cause;
 use crate::known::{
     LENGTHS, NEVER_ENDS, NEVER_WEIGHTS, WEIGHTS, doubtful_ends, is_index, plain_name, sure_ends,
 };
-use crate::{Cause, GraphOptions, Heading, WeightsAre};
+use crate::options::{GraphOptions, WeightsAre};
 
 /// The columns of an edge list that are used, counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,14 +4,15 @@ use gp_graph::Run;
 
 use super::listing::{Listing, add};
 use super::roles::EdgeColumns;
-use crate::error::{Fault, malformed};
-use crate::graph::SIDES;
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::{GraphSummary, SIDES};
 use crate::known::is_missing;
 use crate::names::{Mentions, Numbering, leading_pairs, leading_triples};
+use crate::separator::Separator;
 use crate::stream::Stream;
 use crate::table::{Block, Head, Marks, SampleRow, Span, is_number};
 use crate::text::shown;
-use crate::{Cause, GraphSummary, Separator, Weighting};
+use crate::weights::Weighting;
 
 pub(super) fn read(
     head: Head,

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use gp_graph::{Features, NodeId, Numbers, memory};
 use rayon::prelude::*;
 
-use crate::error::malformed;
+use crate::columns::{Column, Layout};
+use crate::error::{Cause, malformed};
+use crate::format::Format;
+use crate::names::Names;
 use crate::text::shown;
-use crate::{Cause, Column, Format, Layout, Names};
 
 /// The most cells that sparse rows may have when they are made dense.
 const MAX_DENSE_CELLS: usize = 1 << 30;

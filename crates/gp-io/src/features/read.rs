@@ -8,12 +8,15 @@ use super::roles::{FeatureColumns, choose_feature_columns};
 use super::{text, typed};
 use crate::arrays::array::Array;
 use crate::arrays::sparse;
-use crate::error::{Fault, malformed};
+use crate::columns::Layout;
+use crate::error::{Cause, Fault, ReadError, malformed};
+use crate::format::Format;
 use crate::frame::values::{Kind, fits_f32};
-use crate::input::Content;
+use crate::input::{Content, Input};
 use crate::known::FEATURE_ARRAYS;
+use crate::names::Names;
+use crate::options::FeatureOptions;
 use crate::table::{Body, Table};
-use crate::{Cause, FeatureOptions, Format, Input, Layout, Names, ReadError};
 
 /// What stands before `data`, `indices` and the rest: in SciPy, and in published data sets.
 const PREFIXES: [&str; 3] = ["", "attr_", "attr_matrix."];

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::columns::{find_column, names_of};
-use crate::error::malformed;
+use crate::columns::{Heading, find_column, names_of};
+use crate::error::{Cause, malformed};
 use crate::known::{IDENTIFIERS, LABELS, NODES, SUBJECTS, is_in, is_index, plain_name, sure_ends};
-use crate::{Cause, FeatureOptions, Heading};
+use crate::options::FeatureOptions;
 
 /// A column with a whole number of its own in so many rows is hardly a measurement.
 pub(super) const COUNTED_ROWS: usize = 10;

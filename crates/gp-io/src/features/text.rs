@@ -3,13 +3,13 @@
 use gp_graph::{Features, NodeId, Numbers, Run, memory};
 
 use super::roles::{COUNTED_ROWS, FeatureColumns, choose_feature_columns};
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
 use crate::known::{FAILED, IDENTIFIERS, is_in, is_index, is_missing, plain_name};
-use crate::names::Coded;
+use crate::names::{Coded, Names};
+use crate::options::{FeatureOptions, Header};
 use crate::stream::{Stream, utf8};
 use crate::table::{Block, Head, Marks, SampleRow, Span, Vocabulary, is_number};
 use crate::text::shown;
-use crate::{Cause, FeatureOptions, Header, Names};
 
 pub(super) struct FeatureWords;
 

@@ -2,11 +2,12 @@
 
 use super::matrix::{Shape, miscounted, read_entries};
 use super::words::Words;
-use crate::error::{Fault, malformed};
-use crate::graph::Request;
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::{NamedGraph, Request};
+use crate::options::{GraphOptions, WeightsAre};
 use crate::stream::Stream;
 use crate::text::shown_bytes;
-use crate::{Cause, GraphOptions, NamedGraph, Weighting, WeightsAre};
+use crate::weights::Weighting;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Problem {

@@ -11,12 +11,13 @@ use super::kept::{Ids, KeptAttributes, Naming};
 use super::listed::Listed;
 use super::node_texts::NodeTexts;
 use crate::columns::{find_name, plain_name};
-use crate::error::{Fault, malformed};
-use crate::graph::{Answer, Request};
-use crate::names::{Texts, checked};
+use crate::error::{Cause, Fault, malformed};
+use crate::format::Format;
+use crate::graph::{Answer, GraphSummary, NamedGraph, Request};
+use crate::names::{Names, Texts, checked};
 use crate::text::shown;
+use crate::weights::Weighting;
 use crate::write::free_names::PREFIX;
-use crate::{Cause, Format, GraphSummary, NamedGraph, Names, Weighting};
 
 /// How deep lists and elements may nest.
 pub(super) const MAX_DEPTH: usize = 256;

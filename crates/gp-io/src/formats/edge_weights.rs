@@ -3,10 +3,12 @@
 use gp_graph::Repeats;
 
 use super::attribute::Line;
-use crate::columns::{find_name, plain_name, unused};
+use crate::columns::{Column, Heading, Layout, find_name, plain_name, unused};
 use crate::edges::choose_weight;
-use crate::error::{Fault, malformed};
-use crate::{Cause, Column, GraphOptions, GraphSummary, Heading, Layout, Weighting};
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::GraphSummary;
+use crate::options::GraphOptions;
+use crate::weights::Weighting;
 
 /// The values of an edge attribute, for as long as they could be weights.
 #[derive(Default)]

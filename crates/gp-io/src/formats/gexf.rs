@@ -5,11 +5,11 @@ use quick_xml::events::BytesStart;
 use super::attribute::{Line, Owner, Type};
 use super::document::{Document, Key};
 use super::xml::{Dialect, attributes, is_directed, keep_built_in, walk};
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
+use crate::format::Format;
 use crate::graph::{Answer, Request};
 use crate::stream::Stream;
 use crate::text::shown;
-use crate::{Cause, Format};
 
 #[derive(Clone, Copy, Default)]
 enum Scope {

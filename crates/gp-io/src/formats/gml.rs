@@ -5,11 +5,11 @@ use memchr::{memchr, memchr2};
 use super::attribute::{Owner, Type};
 use super::document::{Document, Key, MAX_DEPTH};
 use super::entities;
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
+use crate::format::Format;
 use crate::graph::{Answer, Request};
 use crate::stream::{Stream, utf8};
 use crate::text::{shown, shown_bytes};
-use crate::{Cause, Format};
 
 /// A token, with its length if it has a text. It lies just behind the stream's place.
 #[derive(Clone, Copy, PartialEq, Eq)]

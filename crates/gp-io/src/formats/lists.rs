@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::attribute::{Line, Owner, Type};
 use super::document::Document;
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
+use crate::format::Format;
 use crate::graph::{Answer, Request};
 use crate::signs::without_comment;
 use crate::stream::{Stream, lines, utf8};
 use crate::text::shown;
-use crate::{Cause, Format};
 
 /// Shows `visit` each line that is not blank, and a way to find its number.
 pub(super) fn read_lines(

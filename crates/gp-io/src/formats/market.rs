@@ -7,12 +7,14 @@ use super::entities;
 use super::matrix::{Shape, in_entry, miscounted, read_entries};
 use super::words::Words;
 use crate::arrays::sparse::added_up;
-use crate::error::{Fault, malformed};
-use crate::graph::Request;
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::{NamedGraph, Request};
+use crate::names::Names;
+use crate::options::GraphOptions;
 use crate::signs::is_market_banner;
 use crate::stream::{Stream, is_comment, utf8};
 use crate::text::shown;
-use crate::{Cause, GraphOptions, NamedGraph, Names, Weighting};
+use crate::weights::Weighting;
 
 /// The comment after which our own files name their rows, and the start of each name's comment.
 pub(crate) const NAMES_FOLLOW: &str = "% The nodes of the rows, in order:";

@@ -4,14 +4,15 @@ use gp_graph::{Dropped, Graph, GraphBuilder, MAX_NODES, NodeId, SparseRows};
 
 use super::words::{Words, each_line};
 use crate::arrays::sparse::MAX_UNMENTIONED;
-use crate::error::{Fault, malformed};
-use crate::graph::{Request, SIDES};
-use crate::names::{leading_pairs, leading_triples};
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::{GraphSummary, NamedGraph, Request, SIDES};
+use crate::names::{Names, leading_pairs, leading_triples};
+use crate::options::GraphOptions;
+use crate::separator::Separator;
 use crate::stream::Stream;
 use crate::table::Blocks;
-use crate::{
-    Cause, GraphOptions, GraphSummary, MAX_ROW_BYTES, NamedGraph, Names, Separator, Weighting,
-};
+use crate::text::MAX_ROW_BYTES;
+use crate::weights::Weighting;
 
 /// The size of a matrix, and what its entries mean.
 #[derive(Clone, Copy)]

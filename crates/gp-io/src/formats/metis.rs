@@ -6,11 +6,11 @@ use gp_graph::{Graph, Links, NodeId, Repeats, memory};
 
 use super::matrix::{Shape, miscounted};
 use super::words::{Words, each_line};
-use crate::error::{Fault, malformed};
-use crate::graph::Request;
+use crate::error::{Cause, Fault, malformed};
+use crate::graph::{NamedGraph, Request};
 use crate::stream::{MAX_PIECE_BYTES, Stream};
 use crate::table::Blocks;
-use crate::{Cause, NamedGraph, Weighting};
+use crate::weights::Weighting;
 
 /// How many rows are looked at to recognise a file.
 const SAMPLE_ROWS: u64 = 1000;

@@ -24,11 +24,9 @@ pub(crate) mod sif;
 mod words;
 mod xml;
 
-pub(crate) use node_texts::NodeTexts;
-
-use crate::format::extensions;
+use crate::error::Cause;
+use crate::format::{Format, extensions};
 use crate::stream::Stream;
-use crate::{Cause, Format};
 
 /// The format of a graph's text. A few have no mark of their own, so the `file` name counts too.
 pub(crate) fn recognise(stream: &Stream, file: &str) -> Result<Format, Cause> {

@@ -2,9 +2,9 @@
 
 use gp_graph::{Basis, TextColumn};
 
-use crate::error::malformed;
-use crate::names::Texts;
-use crate::{Cause, MAX_ROW_BYTES, Names};
+use crate::error::{Cause, malformed};
+use crate::names::{Names, Texts};
+use crate::text::MAX_ROW_BYTES;
 
 /// Whether a cell under `basis` says that the label beside it was predicted.
 pub(crate) fn is_predicted(basis: &[u8]) -> bool {

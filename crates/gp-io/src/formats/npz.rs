@@ -9,13 +9,15 @@ use super::node_texts::NodeTexts;
 use crate::arrays::archive::Archive;
 use crate::arrays::array::Array;
 use crate::arrays::sparse;
-use crate::error::{Fault, malformed};
+use crate::edges;
+use crate::error::{Cause, Fault, malformed};
 use crate::frame::Frame;
-use crate::graph::{Answer, Request};
+use crate::graph::{Answer, NamedGraph, Request};
 use crate::input::Content;
 use crate::known::EDGE_ARRAY;
+use crate::names::Names;
 use crate::text::shown;
-use crate::{Cause, NamedGraph, Names, Weighting, edges};
+use crate::weights::Weighting;
 
 /// What stands before `data`, `indices` and the rest: in SciPy, and in published data sets.
 const PREFIXES: [&str; 3] = ["", "adj_", "adj_matrix."];

@@ -11,11 +11,12 @@ use super::node_texts::NodeTexts;
 use super::words::Words;
 use crate::arrays::sparse::MAX_UNMENTIONED;
 use crate::columns::{find_name, plain_name};
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
 use crate::graph::{Answer, Request};
+use crate::names::Names;
 use crate::stream::{Stream, utf8};
 use crate::text::{shown, shown_bytes};
-use crate::{Cause, Names, Weighting};
+use crate::weights::Weighting;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Section {

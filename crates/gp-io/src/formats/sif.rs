@@ -3,8 +3,8 @@
 use super::attribute::{Owner, Type};
 use super::document::RELATION;
 use super::lists::read_lines;
-use crate::Format;
 use crate::error::{Fault, malformed};
+use crate::format::Format;
 use crate::graph::{Answer, Request};
 use crate::stream::{Stream, lines};
 use crate::text::shown;

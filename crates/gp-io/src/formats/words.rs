@@ -1,7 +1,6 @@
 //! Reads words and numbers that are separated by blanks.
 
-use crate::Cause;
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
 use crate::names::{leading_decimal, leading_number};
 use crate::stream::is_line_end;
 use crate::table::Block;

@@ -12,8 +12,7 @@ use super::attribute::{Line, Owner};
 use super::document::MAX_DEPTH;
 use super::entities;
 use super::kept::KeptAttributes;
-use crate::Cause;
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, malformed};
 use crate::stream::{MAX_PIECE_BYTES, Stream};
 use crate::text::shown;
 

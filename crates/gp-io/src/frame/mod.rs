@@ -1,7 +1,7 @@
 //! Typed columns in Arrow's layout: from Parquet, from arrays, and from other programs' tables.
 
 mod columns;
-#[cfg(feature = "parquet")]
+#[cfg_attr(not(feature = "parquet"), path = "no_parquet.rs")]
 pub(crate) mod parquet;
 pub(crate) mod values;
 pub(crate) mod written;

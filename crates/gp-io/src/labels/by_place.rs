@@ -10,9 +10,10 @@ use crate::error::{Fault, malformed};
 use crate::frame::Frame;
 use crate::input::Content;
 use crate::known::{LABELS, is_in, plain_name};
+use crate::names::Names;
+use crate::options::{Header, LabelOptions};
 use crate::table::{Body, Head, Table};
 use crate::text::shown;
-use crate::{Header, LabelOptions, Names};
 
 pub(super) fn is_one_column(head: &Head) -> bool {
     !head.rows.is_empty() && head.header.iter().chain(&head.rows).all(|row| row.cells.len() == 1)

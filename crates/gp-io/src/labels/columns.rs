@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::columns::{find_column, has_given_names};
-use crate::error::Fault;
+use crate::error::{Cause, Fault};
 use crate::known::{LABEL_ARRAYS, LABELS, NODES, is_index, places, plain_name};
+use crate::names::Names;
+use crate::options::{Header, LabelOptions};
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
-use crate::{Cause, Header, LabelOptions, Names};
 
 /// Among so many labels, mostly different ones are hardly classes.
 const TELLING_LABELS: usize = 20;

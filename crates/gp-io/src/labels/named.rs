@@ -3,12 +3,15 @@
 use gp_graph::{ClassId, Labels, NodeId};
 
 use super::rows::{LabelSummary, Read, read};
-use crate::error::{Fault, malformed};
+use crate::columns::{Column, Layout};
+use crate::error::{Cause, Fault, ReadError, malformed};
 use crate::formats::node_texts::NodeTexts;
-use crate::names::Texts;
+use crate::graph::NamedGraph;
+use crate::input::Input;
+use crate::names::{Names, Texts};
+use crate::options::LabelOptions;
 use crate::table::Marks;
 use crate::text::shown;
-use crate::{Cause, Column, Input, LabelOptions, Layout, NamedGraph, Names, ReadError};
 
 /// A partial labelling with the names of its classes.
 #[derive(Debug, Clone, PartialEq)]

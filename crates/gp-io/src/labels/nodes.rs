@@ -2,10 +2,12 @@
 
 use gp_graph::{Labels, NodeId};
 
-use crate::error::{Fault, malformed};
+use crate::error::{Cause, Fault, ReadError, malformed};
+use crate::input::Input;
 use crate::known::{NODES, places};
+use crate::names::Names;
+use crate::options::Header;
 use crate::table::{Head, SampleRow, Table, Vocabulary};
-use crate::{Cause, Header, Input, Names, ReadError};
 
 /// The nodes that a file lists.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -5,15 +5,17 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::by_place;
 use super::columns::{LabelColumns, LabelWords, choose};
-use crate::error::{Fault, malformed};
+use crate::columns::{Column, Layout};
+use crate::error::{Cause, Fault, malformed};
 use crate::formats::node_texts::is_predicted;
 use crate::frame::values::Kind;
-use crate::graph::SIDES;
+use crate::graph::{NamedGraph, SIDES};
+use crate::input::Input;
 use crate::known::{neo4j_parts, plain_name};
-use crate::names::{Coded, Texts, checked};
+use crate::names::{Coded, Names, Texts, checked};
 use crate::node_table::{Keeper, NodeTable};
+use crate::options::LabelOptions;
 use crate::table::Table;
-use crate::{Cause, Column, Input, LabelOptions, Layout, NamedGraph, Names};
 
 /// Where labels came from.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,7 +3,7 @@
 use gp_graph::NodeId;
 use wide::u8x16;
 
-use crate::Separator;
+use crate::separator::Separator;
 
 /// Numbers below this are recorded in a bitmap, which therefore never passes 8 MB.
 pub(super) const SMALL_NUMBERS: u32 = 1 << 26;

@@ -8,8 +8,8 @@ use gp_graph::{GraphBuilder, GraphError, MAX_NODES, NodeId};
 use rayon::prelude::*;
 
 use super::digits::{SMALL_NUMBERS, small_number};
-use super::texts::same;
-use super::{Names, Texts, is_canonical_number};
+use super::list::{Names, is_canonical_number};
+use super::texts::{Texts, same};
 use crate::table::Span;
 
 const FIRST_TEXT: u32 = SMALL_NUMBERS;
@@ -220,7 +220,7 @@ impl Numbering {
             });
         }
         let numbers = if has_gaps { set_bits(&seen) } else { Vec::new() };
-        Names { numbered: numbered as usize, numbers, ..Names::of_texts(texts) }
+        Names::of_numbers(numbered as usize, numbers, texts)
     }
 }
 

@@ -5,8 +5,7 @@ use memchr::memchr;
 use rayon::prelude::*;
 
 use super::rows::{Block, closing_quote};
-use crate::Cause;
-use crate::error::Fault;
+use crate::error::{Cause, Fault};
 use crate::separator::Separator;
 use crate::stream::{Stream, count_lines, last_line_end};
 

@@ -7,12 +7,14 @@ use arrow_array::Array;
 use super::blocks::Blocks;
 use super::numbers::is_number;
 use super::sample::{SAMPLE_LINES, Sample, SampleRow};
-use crate::columns::{plain_name, unused};
-use crate::error::Fault;
+use crate::columns::{Column, Heading, Layout, plain_name, unused};
+use crate::error::{Cause, Fault};
 use crate::frame::Frame;
 use crate::frame::values::{Kind, texts};
+use crate::options::Header;
+use crate::separator::Separator;
 use crate::stream::{Stream, is_comment, is_line_end, lines};
-use crate::{Cause, Column, Header, Heading, Layout, MAX_ROW_BYTES, Separator};
+use crate::text::MAX_ROW_BYTES;
 
 /// How many rows of title may stand above a header.
 const TITLE_ROWS: usize = 10;

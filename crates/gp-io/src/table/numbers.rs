@@ -1,8 +1,7 @@
 //! Reads numbers, with a decimal point or a decimal comma.
 
 use super::rows::Block;
-use crate::Cause;
-use crate::error::Fault;
+use crate::error::{Cause, Fault};
 use crate::separator::Separator;
 
 /// Whether a cell is a number, with a decimal point or a comma between digits.

@@ -5,8 +5,7 @@ use std::ops::Range;
 use memchr::memchr;
 use wide::u8x16;
 
-use crate::Cause;
-use crate::error::Fault;
+use crate::error::{Cause, Fault};
 use crate::separator::Separator;
 use crate::stream::{count_lines, is_line_end, lines};
 use crate::text::{PADDING, is_formula};

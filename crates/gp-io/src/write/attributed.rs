@@ -3,13 +3,15 @@
 use gp_graph::{Graph, NodeId, Run};
 
 use super::blocks::WeightColumn;
+use super::error::WriteError;
 use super::free_names::free_name;
 use super::gexf::Gexf;
 use super::graphml::GraphMl;
 use super::markup::{Contents, NodeAttribute, NodeValues};
+use super::output::Output;
 use crate::formats::attribute::Type;
 use crate::formats::kept::{BUILT_IN, Ids, KeptAttributes, Naming, Table};
-use crate::{Names, Output, WriteError};
+use crate::names::Names;
 
 /// Writes GraphML, whatever the output's extension. A node's id is its name.
 ///

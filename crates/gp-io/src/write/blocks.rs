@@ -5,8 +5,8 @@ use std::ops::Range;
 use gp_graph::{Edge, Graph, NodeId, Run};
 use rayon::prelude::*;
 
+use super::error::WriteError;
 use super::output::Sink;
-use crate::WriteError;
 
 /// About how many cells one thread formats at a time, if an item is a row.
 const BLOCK_CELLS: usize = 1 << 14;

@@ -2,12 +2,10 @@
 
 use gp_graph::NodeId;
 
-use crate::Names;
 use crate::frame::written::Spelled;
 use crate::known::is_missing;
-use crate::names::{Name, integer_in};
-use crate::text::PADDING;
-use crate::text::{escape_controls, is_formula};
+use crate::names::{Name, Names, integer_in};
+use crate::text::{PADDING, escape_controls, is_formula};
 
 /// Takes the cells of a table from left to right. A row ends by itself at the last column.
 #[derive(Debug)]

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::error::WriteError;
 use super::markup::{Item, Markup, end_with_default, xml};
-use crate::WriteError;
 use crate::formats::attribute::{Owner, Type};
 use crate::formats::kept::{BUILT_IN, KeptAttributes, Table};
 

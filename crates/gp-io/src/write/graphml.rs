@@ -1,7 +1,7 @@
 //! The elements of GraphML.
 
+use super::error::WriteError;
 use super::markup::{Item, Markup, end_with_default, xml};
-use crate::WriteError;
 use crate::formats::attribute::Owner;
 use crate::formats::kept::{BUILT_IN, Table};
 

@@ -3,9 +3,11 @@
 use gp_graph::{Graph, NodeId, Run};
 
 use super::blocks::{owned_by, write_blocks};
+use super::error::WriteError;
+use super::output::Output;
 use crate::formats::entities;
 use crate::formats::market::{NAME_MARK, NAMES_FOLLOW};
-use crate::{Names, Output, WriteError};
+use crate::names::Names;
 
 /// The format numbers its rows from 1, so any other names go into comments.
 pub(super) fn write(

@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use gp_graph::{Graph, NodeId, Run};
 
 use super::blocks::{owned_by, write_blocks};
+use super::error::WriteError;
+use super::output::Output;
 use crate::formats::attribute::Owner;
 use crate::formats::entities;
 use crate::formats::kept::{BUILT_IN, KeptAttributes};
-use crate::{Names, Output, WriteError};
+use crate::names::Names;
 
 /// Something that every node has.
 pub struct NodeAttribute<'a> {

@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::draft::{Draft, folder_of};
-use crate::WriteError;
+use super::error::WriteError;
 use crate::format::extensions;
 
 /// As many symbolic links as Linux follows.
