@@ -81,8 +81,11 @@ impl Table {
             _ => unreachable!("a row starts with a node, a step or a name"),
         };
         let fill = |skipped: usize, row: usize, cells: &mut Cells| {
-            for (_, column) in &self.columns[skipped..] {
+            for (name, column) in &self.columns[skipped..] {
                 match column {
+                    Column::Nodes(ends) if ["source", "target"].contains(name) => {
+                        cells.end(names, ends[row])
+                    }
                     Column::Nodes(nodes) => cells.node(names, nodes[row]),
                     Column::Classes(ids) => cells.class(&classes[ids[row]]),
                     Column::Bases(bases) => cells.text(bases[row].name()),

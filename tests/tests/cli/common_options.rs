@@ -87,7 +87,7 @@ fn bad_input_is_named_and_leaves_the_output_file_as_it_was() {
 fn bad_paths_are_named() {
     let sandbox = Sandbox::of(TRIANGLES, TRIANGLE_LABELS);
     sandbox.refused("predict missing.tsv --labels known.tsv", &["missing.tsv"]);
-    sandbox.refused(&format!("{PREDICT} --output out.xlsx"), &["out.xlsx", ".csv"]);
+    sandbox.refused(&format!("{PREDICT} --output out.ods"), &["out.ods", ".csv"]);
     sandbox.refused("predict . --labels known.tsv", &["directory"]);
     sandbox.refused(&format!("{PREDICT} --output nowhere/out.tsv"), &["nowhere/out.tsv"]);
 }

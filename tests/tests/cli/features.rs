@@ -46,7 +46,7 @@ fn a_column_in_other_units_gets_a_warning_and_a_remedy() {
 fn mistakes_are_named() {
     let sandbox = sandbox();
     sandbox.write("gap.csv", "id,x,y\na,0,0\nb,,1\n");
-    sandbox.refused("knn gap.csv", &["gap.csv", "line 3", "\"x\""]);
+    sandbox.refused("knn gap.csv", &["gap.csv", "node \"b\"", "\"x\""]);
     sandbox.refused("knn points.csv -k 0", &["at least 1"]);
     sandbox.refused("predict points.csv -k 3 --labels known.tsv", &["--features"]);
     sandbox.refused("predict points.csv --features points.csv --labels known.tsv", &["--features"]);

@@ -39,7 +39,7 @@ fn convert_keeps_names_weights_and_isolated_nodes_in_every_format() {
         assert_eq!(sandbox.ok(&format!("convert {file}")).stdout, edges, "{file}");
     }
     sandbox.refused("convert edges.tsv -o g.gml", &["g.gml", ".graphml", ".gexf"]);
-    sandbox.refused("resistance edges.tsv -o r.parquet", &["r.parquet", ".csv"]);
+    sandbox.refused("resistance edges.tsv -o r.graphml", &["r.graphml", ".csv"]);
     sandbox.ok("tree edges.tsv -o tree.graphml");
     assert_eq!(sandbox.ok("convert tree.graphml").stdout, edges);
 }

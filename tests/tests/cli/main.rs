@@ -11,6 +11,7 @@ mod manual;
 mod meaning;
 mod multi_label;
 mod online;
+mod own_tables;
 mod predict;
 mod reports;
 mod resistance;

@@ -33,7 +33,8 @@ impl Array {
         let size =
             kind.num_bytes().filter(|size| (1..1 << 22).contains(size)).ok_or_else(not_plain)?;
         let bytes = shape.iter().fold(size, |bytes, &len| bytes.saturating_mul(len.max(1)));
-        memory::check(bytes)?;
+        memory::check(bytes)
+            .map_err(|it| Cause::from(it).within(format!("an array of the shape {shape:?}")))?;
         let values: io::Result<ArrayRef> = match (kind.type_char(), size) {
             (TypeChar::Int, 1) => primitives::<Int8Type>(file),
             (TypeChar::Int, 2) => primitives::<Int16Type>(file),

@@ -6,7 +6,7 @@ use super::doubts::{check_export, check_floats, check_sides, check_weights};
 use super::roles::{EdgeColumns, choose_edge_columns, is_length, named_weight};
 use crate::columns::{find_column, has_given_names};
 use crate::error::{Cause, Fault, malformed};
-use crate::known::{doubtful_ends, neo4j_parts, plain_name, sure_ends};
+use crate::known::{CYTOSCAPE, doubtful_ends, is_in, neo4j_parts, plain_name, sure_ends};
 use crate::options::{GraphOptions, Header};
 use crate::separator::Separator;
 use crate::table::{Head, SampleRow, Vocabulary, is_number};
@@ -29,6 +29,7 @@ impl Vocabulary for EdgeWords<'_> {
         let GraphOptions { source, target, weight, .. } = self.0;
         has_given_names(names, &[source, target, weight])
             || sure_ends(names).is_some()
+            || names.iter().filter(|name| is_in(CYTOSCAPE, name)).count() > 2
             || doubtful_ends(names).is_some_and(|ends| !is_like_data(ends))
     }
 
@@ -65,26 +66,25 @@ fn distinct_cells(head: &Head, column: usize) -> HashSet<&str> {
 pub(super) fn check_bare_matrix(head: &Head) -> Result<(), Fault> {
     let all = Vec::from_iter(head.header.iter().chain(&head.rows));
     let Some(top) = all.first() else { return Ok(()) };
-    // `,0,1,2` is also what pandas writes above an edge list.
-    let left = usize::from(names_match(head));
-    let has_names = left == 1
-        || top.cells.len() + 1 == all.len()
-            && head.header.is_none()
-            && (counts_columns(top) || !top.cells.iter().any(|cell| is_number(cell)));
-    let rows = &all[usize::from(has_names)..];
-    let cell = |row: usize, column: usize| rows[row].cell(left + column);
-    let is_square = rows.len() > 2
-        && rows.iter().all(|row| {
-            row.cells.len() == left + rows.len() && row.cells.iter().all(|cell| is_number(cell))
-        });
-    let signs = || {
-        [
-            (0..rows.len()).all(|at| cell(at, at).parse() == Ok(0.0)),
-            (0..rows.len())
-                .all(|row| (0..row).all(|column| cell(row, column) == cell(column, row))),
-        ]
+    // A matrix has zeros on its diagonal and is symmetric. Names on the left stand in for either.
+    let is_matrix = |rows: &[&SampleRow], left: usize| {
+        let (cell, size) = (|row: usize, column: usize| rows[row].cell(left + column), rows.len());
+        let is_full = |row: &&SampleRow| {
+            row.cells.len() == left + size && row.cells.iter().all(|cell| is_number(cell))
+        };
+        let is_hollow = || (0..size).all(|at| cell(at, at).parse() == Ok(0.0));
+        let is_symmetric = || (0..size).all(|a| (0..a).all(|b| cell(a, b) == cell(b, a)));
+        size > 2
+            && rows.iter().all(is_full)
+            && usize::from(is_hollow()) + usize::from(is_symmetric()) + left >= 2
     };
-    if is_square && signs().into_iter().filter(|&sign| sign).count() + left >= 2 {
+    let has_names = head.header.is_none()
+        && (counts_columns(top) || !top.cells.iter().any(|cell| is_number(cell)));
+    // `,0,1,2` is also what pandas writes above an edge list.
+    if is_matrix(&all, 0)
+        || has_names && is_matrix(&all[1..], 0)
+        || names_match(head) && is_matrix(&all[1..], 1)
+    {
         return Err(head.blame(malformed!(
             "this looks like an adjacency matrix; put names of the nodes that are not 0, 1, 2 on top \
              and on the left, or pass --source and --target if it lists edges"

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch, StringViewArray};
 use arrow_schema::{DataType, Field, Schema};
 use bytes::Bytes;
+use gp_graph::memory;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
     ParquetRecordBatchReaderBuilder as Builder,
@@ -25,7 +26,7 @@ use crate::unpack::check_unpacked;
 /// The library follows nested groups by recursion, so a schema is first tried on a stack that no
 /// schema of its size can fill. The limits are on that size, and on the depth.
 const MAX_SCHEMA_BYTES: u64 = 2 << 20;
-const STACK_FOR_A_BYTE: usize = 400;
+const STACK_FOR_A_BYTE: usize = if cfg!(debug_assertions) { 1000 } else { 250 };
 const MAX_DEPTH: usize = 64;
 
 #[derive(Debug)]
@@ -69,7 +70,10 @@ pub(crate) fn at(path: &Path) -> Result<Frame, Cause> {
             let inner = file.strip_prefix(path).unwrap_or(&file);
             let about = describe(&File::open(&file)?).map_err(|cause| match file == path {
                 true => cause,
-                false => cause.within(shown(&inner.to_string_lossy())),
+                false => cause.within(format!(
+                    "a directory is read as the parts of one table, but has {}",
+                    shown(&inner.to_string_lossy())
+                )),
             })?;
             let keys = inner.parent().into_iter().flatten().filter_map(|folder| {
                 let (key, value) = folder.to_str()?.split_once('=')?;
@@ -105,7 +109,9 @@ fn describe(file: &impl ChunkReader) -> Result<ArrowReaderMetadata, Cause> {
     let len = u64::from(u32::from_le_bytes(len));
     let start = file.len().saturating_sub(8 + len);
     let footer = guarded(|| file.get_bytes(start, len.min(MAX_SCHEMA_BYTES) as usize))?;
-    let depth = stacker::grow((1 << 20) + STACK_FOR_A_BYTE * footer.len(), || {
+    let stack = (1 << 20) + STACK_FOR_A_BYTE * footer.len();
+    memory::check(stack)?;
+    let depth = stacker::grow(stack, || {
         let schema = guarded(|| ParquetMetaDataReader::decode_schema(&footer))?;
         let (mut level, mut depth) = (vec![schema.root_schema_ptr()], 0);
         while !level.is_empty() {

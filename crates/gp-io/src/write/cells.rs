@@ -101,9 +101,16 @@ impl Cells {
     pub fn node(&mut self, names: &Names, node: NodeId) -> &mut Self {
         match names.stored(node) {
             Name::Number(number) => self.integer(number as usize),
-            // Among numbers, a bare `NA` would be read as a missing node.
-            Name::Text(text) if is_missing(text) => self.quoted_text(text, true),
             Name::Text(text) => self.class(text),
+        }
+    }
+
+    /// The same as the end of an edge, where a bare `NA` among numbers would be read as a gap.
+    #[inline]
+    pub fn end(&mut self, names: &Names, node: NodeId) -> &mut Self {
+        match names.stored(node) {
+            Name::Text(text) if is_missing(text) => self.quoted_text(text, true),
+            _ => self.node(names, node),
         }
     }
 

@@ -65,7 +65,7 @@ pub fn write_edge_list(
     write_table(output, columns, graph.node_count(), run, |node, cells| {
         for Edge { source: a, target: b, weight } in listed_at(graph, NodeId::new(node)) {
             let (a, b) = if [Some(a), Some(b)] == like_header { (b, a) } else { (a, b) };
-            cells.node(names, a).node(names, b);
+            cells.end(names, a).end(names, b);
             if has_weights {
                 cells.float(weight);
             }

@@ -75,7 +75,8 @@ fn a_bad_cell_is_named() {
     assert_refused("id\tx\na\t1,234\nb\t5", &["line 2", "thousands"]);
     assert_refused("id,x\na,1\na,2", &["line 3", "\"a\"", "twice"]);
     assert_refused(npy("2, 2", &[1.0, 2.0, f64::NAN, 4.0]), &["node \"1\", feature 0", "missing"]);
-    assert_refused(npy("1000000000000, 2", &[1.0]), &["cut short"]);
+    assert_refused(npy("1000, 2", &[1.0]), &["cut short"]);
+    assert_refused(npy("1000000000000, 2", &[1.0]), &["[1000000000000, 2]", "16.0 TB"]);
     for text in ["", "id,x", "id,label\na,1"] {
         assert_refused(text, &["no features"]);
     }

@@ -117,7 +117,7 @@ fn what_is_past_a_limit_is_refused() {
         let metis = Input::memory("g.graph", format!("{nodes} 1\n2\n1"));
         let refusal = read_graph(&metis, &GraphOptions::default(), &Run::default()).unwrap_err();
         assert_mentions(&refusal, &[nodes]);
-        assert_refused(npy(&format!("{nodes}, {nodes}"), &[1.0]), &["array"]);
+        assert_refused(npy(&format!("{nodes}, 1000000"), &[1.0]), &["array"]);
     }
     assert_refused("graph [ ".repeat(5000), &["nested", "limit"]);
     assert_refused("<graphml>".repeat(5000), &["nested", "limit"]);
@@ -130,10 +130,10 @@ fn what_is_past_a_limit_is_refused() {
 #[cfg(feature = "parquet")]
 #[test]
 fn parquet_nested_thousands_deep_is_refused() {
-    // In Thrift: the version, and a list of 2^15 required groups called `g` with one child each.
+    // In Thrift: the version, 2^15 required groups called `g` with one child each, and a number.
+    let groups = b"\x35\x00\x18\x01g\x15\x02\x00".repeat(1 << 15);
     let footer =
-        [&b"\x15\x02\x19\xfc\x80\x80\x02"[..], &b"\x35\x00\x18\x01g\x15\x02\x00".repeat(1 << 15)]
-            .concat();
+        [&b"\x15\x02\x19\xfc\x81\x80\x02"[..], &groups, b"\x15\x02\x25\x00\x18\x01n\x00"].concat();
     let file = [b"PAR1", &footer[..], &(footer.len() as u32).to_le_bytes(), b"PAR1"].concat();
     assert_refused(file, &["nested", "limit"]);
 }

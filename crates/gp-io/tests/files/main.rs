@@ -2,6 +2,7 @@
 
 mod attributes;
 mod edge_lists;
+mod exports;
 mod features;
 mod formats;
 mod fuzz;
@@ -12,6 +13,9 @@ mod output;
 mod parquet_pages;
 mod samples;
 mod saved_tables;
+#[cfg(feature = "parquet")]
+mod typed_columns;
+mod workbooks;
 
 use gp_graph::Run;
 use gp_io::{GraphOptions, Input, NamedGraph, ReadError, read_graph};

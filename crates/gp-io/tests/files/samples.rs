@@ -107,10 +107,10 @@ pub fn sparse_matrices() -> Vec<Vec<(&'static str, Vec<u8>)>> {
 
 pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, array) in arrays {
-        archive
-            .start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default())
-            .unwrap();
+        archive.start_file(format!("{name}.npy"), stored).unwrap();
         archive.write_all(array).unwrap();
     }
     archive.finish().unwrap().into_inner()

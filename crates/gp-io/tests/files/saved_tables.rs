@@ -68,7 +68,7 @@ fn other_formats_are_refused_by_name() {
         ("<!DOCTYPE html>\n<html>", "HTML"),
         ("digraph G {\na -> b\n}", "Graphviz"),
         ("{\"nodes\": [], \"links\": []}", "JSON"),
-        ("PK\x03\x04", "zip"),
+        ("PK\x03\x04", "Zip"),
     ] {
         assert_refused(text, &[format]);
     }
