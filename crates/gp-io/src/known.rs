@@ -109,15 +109,14 @@ pub(crate) fn is_index(name: &str) -> bool {
     name.is_empty() || is_in(INDEXES, name)
 }
 
-/// Whether a cell is what a program writes for a missing value, such as `NA`, `NULL` or `\N`.
+/// Whether a cell is empty, or what is written for a missing value, such as `NA`, `NULL`, `\N` or `?`.
 pub(crate) fn is_missing(cell: &str) -> bool {
     // Nearly every name fails the first test, which is the quick one.
     let could_be =
         cell.starts_with(['n', 'N', 'm', 'M', 'u', 'U', '#', '\\', '<', '(']) && cell.len() < 10;
-    could_be
-        && (cell == "\\N"
-            || is_in(FAILED, cell)
-            || !cell.contains(char::is_numeric) && is_in(MISSING, &plain_name(cell)))
+    let is_word = || !cell.contains(char::is_numeric) && is_in(MISSING, &plain_name(cell));
+    could_be && (cell == "\\N" || is_in(FAILED, cell) || is_word())
+        || cell.chars().all(|c| matches!(c, '?' | '-' | '–' | '—' | '.'))
 }
 
 /// Whether a label is a usual word for "no label", such as `NA`, `unknown`, `?` or `-1`.
@@ -125,7 +124,6 @@ pub fn sounds_unknown(label: &str) -> bool {
     let is_number = |number| label.parse() == Ok(number);
     is_missing(label)
         || is_in(NO_LABEL, &plain_name(label))
-        || label.chars().all(|c| "?-–—._".contains(c))
         || [-1.0, -9.0, -99.0, -100.0, -999.0, -9999.0].into_iter().any(is_number)
 }
 

@@ -42,7 +42,7 @@ pub use labels::{
     LabelSummary, NamedLabels, NamedMultiLabels, NodeList, check_label_sets, read_labels,
     read_multi_labels, read_nodes, read_order,
 };
-pub use names::Names;
+pub use names::{Names, look_alikes};
 pub use node_table::NodeTable;
 pub use options::{FeatureOptions, GraphOptions, Header, LabelOptions, WeightsAre};
 pub use read::{read_graph, read_labelled_graph};

@@ -41,6 +41,8 @@ pub enum Warning {
     DominantFeature,
     /// A class is called what other programs write for a missing label.
     UnknownMarker,
+    /// Two nodes, or two classes, have names that a reader would take for one.
+    LookAlikes,
     /// Most labelled nodes are in no edge.
     LabelsInNoEdge,
     /// All known labels are of one class.

@@ -57,6 +57,13 @@ fn a_picture_calls_nodes_by_a_column() {
 }
 
 #[test]
+fn names_that_look_like_one_get_a_warning() {
+    let sandbox = Sandbox::of("New York\tb\nb\tnew\u{a0}york\n", "b\tRed\nNew York\tred.\n");
+    sandbox.predict("").mentions(&["york\" are taken as two nodes", "\"Red\" and \"red.\" are"]);
+    assert!(!Sandbox::of(TRIANGLES, "a\tT+\nf\tT-\n").predict("").stderr.contains("taken as two"));
+}
+
+#[test]
 fn labelled_nodes_in_no_edge_are_named() {
     let sandbox = Sandbox::of(TRIANGLES, "a\tleft\nf\tright\n1-Dec\tleft\nidle\t\n");
     sandbox.predict("").mentions(&["Added 2 nodes", "in no edge: \"1-Dec\"."]);

@@ -19,7 +19,7 @@ impl Vocabulary for FeatureWords {
 
     fn is_header(&self, names: &[String], below: &[SampleRow]) -> bool {
         let Some(next) = below.first() else { return false };
-        let words = names.iter().filter(|name| !is_gap(name));
+        let words = names.iter().filter(|name| !is_missing(name));
         let is_flag = |name: &String| flag(name.as_bytes()).is_some();
         // R's `write.table` gives the column of its row names no cell.
         let fits = (names.len()..=names.len() + 1).contains(&next.cells.len());
@@ -106,7 +106,7 @@ pub(super) fn read_rows(
                         Some(piece.marks.number(cell, row.start)).filter(|value| value.is_finite())
                     }
                 };
-                let gap = || is_gap(row.text(column.index)).then_some(f64::NAN);
+                let gap = || is_missing(row.text(column.index)).then_some(f64::NAN);
                 piece.values.push(value.or_else(|| flag(cell)).or_else(gap).ok_or_else(|| {
                     let place = column
                         .name
@@ -183,12 +183,8 @@ fn flag(cell: &[u8]) -> Option<f64> {
     Some(at as f64)
 }
 
-fn is_gap(cell: &str) -> bool {
-    is_missing(cell) || cell.chars().all(|c| "?-–—.".contains(c))
-}
-
 fn is_text(cell: &str) -> bool {
-    !is_number(cell) && flag(cell.as_bytes()).is_none() && !is_gap(cell)
+    !is_number(cell) && flag(cell.as_bytes()).is_none() && !is_missing(cell)
 }
 
 /// Whether a column is meant to hold numbers. One with gaps, or with `1,234.5`, `5%` or `[1, 2]`,

@@ -82,7 +82,7 @@ pub(crate) fn read(archive: &Archive, request: Request) -> Result<Answer, Fault>
         places =
             named.add_numbered_nodes(texts.len()).map_err(|cause| cause.within(shown(name)))?;
     }
-    for (name, texts) in names.iter().chain(&labels).filter(|array| array.1.len() != places.len()) {
+    if let Some((name, texts)) = names.iter().chain(&labels).find(|it| it.1.len() != places.len()) {
         Err(malformed!(
             "the array {} has {} values for {} nodes",
             shown(name),

@@ -102,6 +102,11 @@ impl Names {
         (0..self.len()).map(number).collect()
     }
 
+    /// The names that are not kept as numbers.
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.texts.len()).map(|at| self.texts.get(at))
+    }
+
     #[inline]
     pub(crate) fn stored(&self, node: NodeId) -> Name<'_> {
         match node.index().checked_sub(self.numbered) {

@@ -43,7 +43,7 @@ fn a_header_of_unknown_words_is_no_edge() {
 
 #[test]
 fn a_mark_for_a_gap_is_no_node_among_numbers_or_quoted_names() {
-    for gap in ["NA", "NULL", "\\N", "#N/A", "None", "nan"] {
+    for gap in ["NA", "NULL", "\\N", "#N/A", "None", "nan", "-", "?"] {
         assert_refused(format!("from,to\n1,2\n2,{gap}"), &["line 3", "missing end"]);
         assert_refused(format!("from,to\n\"a\",\"b\"\n\"b\",{gap}"), &["line 3", "missing end"]);
     }

@@ -259,6 +259,7 @@ impl Dataset {
         if notes.is_empty() {
             notes.push(Topic::Input.says(format!("{}.", summary::size(&self.graph))));
         }
+        notes.extend(summary::look_alikes("nodes", self.names.texts()));
         let known = self.labels.known_count();
         if known == 0 || labels == LabelUse::None {
             return notes;
@@ -271,6 +272,8 @@ impl Dataset {
         let strangers = self.labels.known().filter(|label| label.0.index() >= first_added);
         let strangers = Vec::from_iter(strangers.map(|label| self.quoted(label.0)));
         notes.extend(summary::labels(known, classes, file, &strangers));
+        let names = classes.map_or(&[][..], |it| it.0).iter().map(String::as_str);
+        notes.extend(summary::look_alikes("classes", names));
         let isolated = self.labels.known().filter(|label| self.graph.degree(label.0) == 0);
         if let (count, Some((node, _))) = (isolated.clone().count(), isolated.last())
             && 2 * count > known

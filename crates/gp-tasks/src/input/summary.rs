@@ -131,6 +131,17 @@ pub fn labels(
     [Topic::Input.says(line)].into_iter().chain(hint).collect()
 }
 
+/// A warning if two of these `names`, of nodes or of classes as `kind` says, look like one.
+pub fn look_alikes<'a>(kind: &str, names: impl ExactSizeIterator<Item = &'a str>) -> Option<Note> {
+    // Nobody has typed more names than that, and among so many codes some differ only in case.
+    const TYPED_NAMES: usize = 20_000;
+    let [one, other] = gp_io::look_alikes(Some(names).filter(|it| it.len() <= TYPED_NAMES)?)?;
+    Some(Warning::LookAlikes.says(format!(
+        "{one:?} and {other:?} are taken as two {kind}, though they differ only in case, spaces, a \
+         full stop or the coding of a letter. If they are one, spell them the same way."
+    )))
+}
+
 /// The first few of some `items`.
 fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
