@@ -49,7 +49,7 @@ pub struct Layout {
 
 /// What the role of a column is chosen by.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Heading {
+pub(crate) struct Heading {
     /// Its name, which may be empty.
     pub name: String,
     /// Whether it holds numbers.

@@ -154,7 +154,7 @@ pub(crate) fn doubtful_ends(names: &[String]) -> Option<[usize; 2]> {
 }
 
 /// Whether two ends are named like the users and the items of a table of ratings.
-pub fn are_two_kinds(ends: [&str; 2]) -> bool {
+pub(crate) fn are_two_kinds(ends: [&str; 2]) -> bool {
     let ([a, b], [who, what]) = (ends.map(plain_name), TWO_KINDS);
     is_role_in(who, &a) && is_role_in(what, &b) || is_role_in(what, &a) && is_role_in(who, &b)
 }

@@ -26,21 +26,19 @@ mod weights;
 mod workbook;
 mod write;
 
-pub use columns::{Column, Heading, Layout};
-pub use edges::{EdgeColumns, check_weights, choose_edge_columns, read_pairs};
+pub use columns::{Column, Layout};
+pub use edges::read_pairs;
 pub use error::{Cause, ReadError};
-pub use features::{
-    FeatureColumns, FeatureSummary, NamedFeatures, choose_feature_columns, read_features,
-};
+pub use features::{FeatureSummary, NamedFeatures, read_features};
 pub use format::Format;
 pub use formats::kept::KeptAttributes;
 pub use frame::Frame;
 pub use graph::{GraphSummary, NamedGraph};
 pub use input::Input;
-pub use known::{are_two_kinds, sounds_unknown};
+pub use known::sounds_unknown;
 pub use labels::{
-    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, check_label_sets, read_labels,
-    read_multi_labels, read_nodes, read_order,
+    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, read_labels, read_multi_labels,
+    read_nodes, read_order,
 };
 pub use names::{Names, look_alikes};
 pub use node_table::NodeTable;

@@ -1,6 +1,6 @@
 //! A user's own table of nodes, kept so that it can be written again with our columns beside it.
 
-use arrow_array::new_null_array;
+use arrow_array::{ArrayRef, new_null_array};
 use arrow_select::concat::concat;
 use gp_graph::NodeId;
 
@@ -9,6 +9,8 @@ use crate::frame::values::{converted, texts};
 use crate::frame::written::{Spelled, Written, is_exact_number};
 use crate::names::Names;
 use crate::table::{Body, Row, Table};
+
+type NamedColumn = (String, ArrayRef);
 
 /// The rows and columns of a label file.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +23,21 @@ pub struct NodeTable {
 }
 
 impl NodeTable {
+    /// The place of its column of nodes.
+    pub fn node_column(&self) -> usize {
+        self.key.0
+    }
+
+    /// Its columns as Parquet would hold them, with a further row for each of `names` that has none,
+    /// and each row's node.
+    ///
+    /// # Errors
+    /// When the column of the nodes cannot hold those names.
+    pub fn columns(&self, names: &Names) -> Result<(Vec<NamedColumn>, Vec<NodeId>), Cause> {
+        let (columns, nodes) = self.completed(names)?;
+        Ok((columns.iter().map(|it| (it.field.name().clone(), it.typed())).collect(), nodes))
+    }
+
     /// The columns, with a further row for each of `names` that has none, and each row's node.
     pub(crate) fn completed(&self, names: &Names) -> Result<(Vec<Written>, Vec<NodeId>), Cause> {
         let mut has_row = vec![false; names.len()];

@@ -4,18 +4,17 @@ use std::collections::HashSet;
 
 use super::roles::named_weight;
 use crate::error::{Cause, malformed};
+use crate::frame::values::texts;
+use crate::frame::{BATCH_ROWS, Frame};
 use crate::known::{CYTOSCAPE, are_two_kinds, is_in, plain_name};
+use crate::names::Texts;
 use crate::options::GraphOptions;
 use crate::table::{Head, SampleRow, is_number};
 use crate::text::shown;
 
-/// Checks the `numbers` of a column that became the weight for want of a better one. Its `name` may
-/// be empty.
-///
-/// # Errors
-/// When neither the name nor `options` calls them weights, and they look like Unix times or, under a
-/// name, like a flag.
-pub fn check_weights(
+/// Refuses the `numbers` of a column that became the weight for want of a better one, if they look
+/// like Unix times or, under a `name`, like a flag.
+pub(crate) fn check_weights(
     name: &str,
     numbers: impl Iterator<Item = f64> + Clone,
     options: &GraphOptions,
@@ -50,9 +49,11 @@ pub fn check_weights(
     Ok(())
 }
 
-/// Refuses `ends` that are named like two kinds of thing, if their names could collide.
+/// Refuses `ends` that are named like two kinds of thing, if their names could collide. Of a `frame`
+/// it sees all rows.
 pub(super) fn check_sides(
     head: &Head,
+    frame: Option<&Frame>,
     ends: [usize; 2],
     options: &GraphOptions,
 ) -> Result<(), Cause> {
@@ -60,11 +61,26 @@ pub(super) fn check_sides(
     if options.two_sided || options.source.is_some() || !are_two_kinds(ends.map(|end| names[end])) {
         return Ok(());
     }
+    let refuse =
+        |shared: Option<&str>| shared.map_or(Ok(()), |it| Err(Cause::UnclearSides(it.into())));
+    if let Some(frame) = frame {
+        let mut sources = Texts::default();
+        frame.each_batch(&ends[..1], BATCH_ROWS, |_, column| {
+            texts(&column[0])?
+                .iter()
+                .flatten()
+                .for_each(|name| _ = sources.intern(name.as_bytes()));
+            Ok(true)
+        })?;
+        return frame.each_batch(&ends[1..], BATCH_ROWS, |_, column| {
+            let is_source = |name: &&str| sources.find(name.as_bytes()).is_some();
+            refuse(texts(&column[0])?.iter().flatten().find(is_source)).map(|()| true)
+        });
+    }
     let sources: HashSet<_> = head.cells(ends[0]).collect();
     // Two ranges of numbers may first meet far below these rows.
     let are_numbers = ends.iter().all(|&end| head.is_numeric(end));
-    let shared = head.cells(ends[1]).find(|name| are_numbers || sources.contains(name));
-    shared.map_or(Ok(()), |name| Err(Cause::UnclearSides(name.into())))
+    refuse(head.cells(ends[1]).find(|name| are_numbers || sources.contains(name)))
 }
 
 /// Refuses the exports of Cytoscape and Neo4j in which no choice of columns would give the edges.

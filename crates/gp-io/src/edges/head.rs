@@ -6,6 +6,7 @@ use super::doubts::{check_export, check_floats, check_sides, check_weights};
 use super::roles::{EdgeColumns, choose_edge_columns, is_length, named_weight};
 use crate::columns::{find_column, has_given_names};
 use crate::error::{Cause, Fault, malformed};
+use crate::frame::Frame;
 use crate::known::{CYTOSCAPE, doubtful_ends, is_in, neo4j_parts, plain_name, sure_ends};
 use crate::options::{GraphOptions, Header};
 use crate::separator::Separator;
@@ -39,12 +40,16 @@ impl Vocabulary for EdgeWords<'_> {
     }
 }
 
-pub(super) fn choose(head: &mut Head, options: &GraphOptions) -> Result<EdgeColumns, Fault> {
+pub(super) fn choose(
+    head: &mut Head,
+    frame: Option<&Frame>,
+    options: &GraphOptions,
+) -> Result<EdgeColumns, Fault> {
     if head.header.is_none() && options.header == Header::Auto && starts_with_header(head)? {
         head.take_header();
     }
     let columns =
-        if head.header.is_some() { by_name(head, options) } else { by_place(head, options) };
+        if head.header.is_some() { by_name(head, frame, options) } else { by_place(head, options) };
     check_export(head, columns.as_ref().ok().map(|it| it.ends))
         .map_err(|cause| head.blame(cause))?;
     let checked = columns.and_then(|columns| check_floats(head, columns.ends).map(|()| columns));
@@ -144,7 +149,11 @@ pub(super) fn is_top_name_of(top: &str, left: &str) -> bool {
     !top.is_empty() && (top == left || top == mended || top.strip_prefix('X') == Some(&mended))
 }
 
-fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
+fn by_name(
+    head: &Head,
+    frame: Option<&Frame>,
+    options: &GraphOptions,
+) -> Result<EdgeColumns, Cause> {
     let headings =
         head.headings(|at| head.is_numeric(at) && !(at == 0 && head.index == 0 && ascends(head)));
     let columns = choose_edge_columns(&headings, options)?;
@@ -166,7 +175,7 @@ fn by_name(head: &Head, options: &GraphOptions) -> Result<EdgeColumns, Cause> {
     if let Some(column) = columns.weight.filter(|_| named_weight(&names).is_none()) {
         check_weights("", numbers(head, column), options)?;
     }
-    check_sides(head, columns.ends, options)?;
+    check_sides(head, frame, columns.ends, options)?;
     Ok(columns)
 }
 

@@ -9,8 +9,7 @@ mod roles;
 mod text;
 mod typed;
 
-pub use doubts::check_weights;
+pub(crate) use doubts::check_weights;
 pub use pairs::read_pairs;
 pub(crate) use read::read;
 pub(crate) use roles::choose_weight;
-pub use roles::{EdgeColumns, choose_edge_columns};

@@ -24,7 +24,7 @@ pub fn read_pairs(
 fn read(input: &Input, header: Header, names: &Names) -> Result<Vec<(NodeId, NodeId)>, Fault> {
     let options = GraphOptions { header, unweighted: true, ..GraphOptions::default() };
     let mut table = Table::open(input.open()?, header, &EdgeWords(&options))?;
-    let [source, target] = choose(&mut table.head, &options)?.ends;
+    let [source, target] = choose(&mut table.head, None, &options)?.ends;
     let (width, mut pairs) = (table.head.width(), Vec::new());
     table.each_row(&[source, target], |row, _| {
         row.check_width(width)?;

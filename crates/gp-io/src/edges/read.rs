@@ -23,7 +23,8 @@ pub(crate) fn read(content: Content, request: Request) -> Result<NamedGraph, Fau
         }
         head::check_bare_matrix(&head)?;
     }
-    let columns = head::choose(&mut head, options)?;
+    let frame = if let Body::Typed(frame) = &body { Some(frame) } else { None };
+    let columns = head::choose(&mut head, frame, options)?;
     let summary = GraphSummary {
         layout: head.layout(&columns.used()),
         ends: Some(columns.ends.map(|end| head.column(end))),

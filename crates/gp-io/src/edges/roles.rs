@@ -9,7 +9,7 @@ use crate::options::{GraphOptions, WeightsAre};
 
 /// The columns of an edge list that are used, counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct EdgeColumns {
+pub(super) struct EdgeColumns {
     /// Those of the source and the target.
     pub ends: [usize; 2],
     /// That of the weight, if there is one.
@@ -53,10 +53,7 @@ fn is_never_weight(name: &str) -> bool {
 ///
 /// The ends are a pair of known names, or else the first two columns. The weight has a known name,
 /// or is the only other numeric column. A length, a cost or a time is never taken for a similarity.
-///
-/// # Errors
-/// When `options` names a column that is not there, or several columns could play one role.
-pub fn choose_edge_columns(
+pub(super) fn choose_edge_columns(
     headings: &[Heading],
     options: &GraphOptions,
 ) -> Result<EdgeColumns, Cause> {

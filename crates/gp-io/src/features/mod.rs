@@ -9,4 +9,4 @@ mod typed;
 pub use named::{FeatureSummary, NamedFeatures};
 pub use read::read_features;
 pub(crate) use read::read_rows;
-pub use roles::{FeatureColumns, choose_feature_columns};
+pub(crate) use roles::FeatureColumns;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gp_graph::{Features, NodeId, Numbers, memory};
+use gp_graph::{Features, GraphError, MAX_NODES, NodeId, Numbers, SparseRows, memory};
 use rayon::prelude::*;
 
 use crate::columns::{Column, Layout};
@@ -39,6 +39,53 @@ pub struct FeatureSummary {
 }
 
 impl NamedFeatures {
+    /// The rows of a matrix in memory, which are numbered from 0 as those of an array in a file are.
+    ///
+    /// # Errors
+    /// When there is no row, the parts do not fit together, or a number is infinite.
+    pub fn numbered(features: Features) -> Result<Self, Cause> {
+        let Features { rows, number_names, numbers, sparse, texts } = &features;
+        let cells = match numbers {
+            Numbers::F32(values) => values.len(),
+            Numbers::F64(values) => values.len(),
+        };
+        let is_tidy = |SparseRows { width, offsets, columns, values }: &SparseRows| {
+            let is_row = |ends: &[usize]| {
+                columns.get(ends[0]..ends[1]).is_some_and(|row| {
+                    row.is_sorted_by(|a, b| a < b) && row.iter().all(|&at| (at as usize) < *width)
+                })
+            };
+            (offsets.len(), values.len()) == (rows + 1, columns.len())
+                && offsets.windows(2).all(is_row)
+        };
+        let fits = rows.checked_mul(number_names.len()) == Some(cells)
+            && sparse.iter().all(is_tidy)
+            && texts.iter().all(|column| column.rows.len() <= *rows);
+        match fits {
+            true => Self::of_places(features, Format::Columns).checked(),
+            false => Err(malformed!("the features are damaged: their arrays do not fit together")),
+        }
+    }
+
+    pub(super) fn of_places(features: Features, format: Format) -> Self {
+        let summary =
+            FeatureSummary { format, layout: Layout::default(), node: None, texts: Vec::new() };
+        Self { names: Names::places(0, features.rows), features, summary }
+    }
+
+    pub(super) fn checked(self) -> Result<Self, Cause> {
+        self.check(f64::is_infinite)?;
+        if self.features.sparse.iter().flat_map(|rows| &rows.values).any(|value| !value.is_finite())
+        {
+            return Err(malformed!("a sparse row has a value that is not a finite number"));
+        }
+        match self.names.len() {
+            0 => Err(Cause::NoFeatures),
+            count if count > MAX_NODES => Err(GraphError::TooLarge { count }.into()),
+            _ => self.names.check_unrounded().map(|()| self),
+        }
+    }
+
     /// The numbers as full rows, and the length of a row. Sparse columns come last, and text is left
     /// out.
     ///
@@ -74,7 +121,7 @@ impl NamedFeatures {
     }
 
     /// Refuses the first dense number that `is_bad`.
-    pub(super) fn check(&self, is_bad: impl Fn(f64) -> bool + Sync) -> Result<(), Cause> {
+    fn check(&self, is_bad: impl Fn(f64) -> bool + Sync) -> Result<(), Cause> {
         fn first<T: Copy + Sync + Into<f64>>(
             values: &[T],
             is_bad: impl Fn(f64) -> bool + Sync,

@@ -1,15 +1,14 @@
 //! Reads features in any format.
 
 use arrow_array::types::{Float32Type, Float64Type};
-use gp_graph::{Features, GraphError, MAX_NODES, Numbers, Run};
+use gp_graph::{Features, Numbers, Run};
 
 use super::named::{FeatureSummary, NamedFeatures};
 use super::roles::{FeatureColumns, choose_feature_columns};
 use super::{text, typed};
 use crate::arrays::array::Array;
 use crate::arrays::sparse;
-use crate::columns::Layout;
-use crate::error::{Cause, Fault, ReadError, malformed};
+use crate::error::{Cause, Fault, ReadError};
 use crate::format::Format;
 use crate::frame::values::{Kind, fits_f32};
 use crate::input::{Content, Input};
@@ -44,9 +43,7 @@ fn read(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatu
         if options.node_column.is_some() || !options.ignore.is_empty() {
             return Err(Cause::NeedlessOption { option: "choosing a column", format });
         }
-        let summary =
-            FeatureSummary { format, layout: Layout::default(), node: None, texts: Vec::new() };
-        Ok(NamedFeatures { names: Names::places(0, features.rows), features, summary })
+        Ok(NamedFeatures::of_places(features, format))
     };
     let named = match content {
         Content::Array(array) => unnamed(of_array(&array)?)?,
@@ -63,15 +60,7 @@ fn read(input: &Input, options: &FeatureOptions, run: &Run) -> Result<NamedFeatu
             run,
         )?,
     };
-    named.check(f64::is_infinite)?;
-    if named.features.sparse.iter().flat_map(|rows| &rows.values).any(|value| !value.is_finite()) {
-        return Err(malformed!("a sparse row has a value that is not a finite number").into());
-    }
-    match named.names.len() {
-        0 => Err(Cause::NoFeatures.into()),
-        count if count > MAX_NODES => Err(GraphError::TooLarge { count }.into()),
-        _ => Ok(named.names.check_unrounded().map(|()| named)?),
-    }
+    Ok(named.checked()?)
 }
 
 /// The first axis runs over the nodes, so a stack of images has one row an image.

@@ -12,7 +12,7 @@ pub(super) const COUNTED_ROWS: usize = 10;
 
 /// The columns of a table of features that are used, counted from 0.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct FeatureColumns {
+pub(crate) struct FeatureColumns {
     /// The one that names the rows, if any does.
     pub node: Option<usize>,
     /// The numeric features.
@@ -27,13 +27,8 @@ impl FeatureColumns {
     }
 }
 
-/// Chooses the columns of a table of features, as [`read_features`](crate::read_features) does.
 /// `integers` gives the first values of a column, if they are all whole numbers from 0.
-///
-/// # Errors
-/// When `options` names a column that is not there, the table is an edge list or has no features, or
-/// its first column could be a feature or a key.
-pub fn choose_feature_columns(
+pub(super) fn choose_feature_columns(
     headings: &[Heading],
     integers: impl Fn(usize) -> Option<Vec<u64>>,
     options: &FeatureOptions,
@@ -45,7 +40,8 @@ pub fn choose_feature_columns(
     let has_axes =
         names.iter().any(|name| name == "x") || names.windows(2).any(|pair| pair == ["y", "z"]);
     let is_label = |name: &str| is_in(LABELS, name) || name == "y" && !has_axes;
-    let mut is_free: Vec<_> = names.iter().map(|name| !is_label(name)).collect();
+    let mut is_free: Vec<_> =
+        names.iter().zip(headings).map(|(name, it)| it.is_index || !is_label(name)).collect();
     for name in &options.ignore {
         find_column(&written, Some(name))?.inspect(|&at| is_free[at] = false);
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
 use arrow_array::builder::LargeStringBuilder;
-use arrow_schema::{DataType, Field};
+use arrow_array::{ArrayRef, LargeStringArray};
+use arrow_schema::{DataType, Field, TimeUnit};
+
+use super::values::converted;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Written {
@@ -13,6 +15,31 @@ pub(crate) struct Written {
     pub values: ArrayRef,
     /// For a column of text, the cells that may stand for a number, a date or a flag.
     pub is_typed: Option<Vec<bool>>,
+}
+
+impl Written {
+    /// A column of text takes the first type that holds all its cells, if none of them is meant as text.
+    pub fn typed(&self) -> ArrayRef {
+        let Self { values, is_typed, .. } = self;
+        let filled = values.len() - values.null_count();
+        let is_all_typed = is_typed
+            .as_ref()
+            .is_some_and(|all| filled > 0 && all.iter().filter(|&&it| it).count() == filled);
+        let cells =
+            || values.as_any().downcast_ref::<LargeStringArray>().into_iter().flatten().flatten();
+        let types = match values.data_type() {
+            // Many readers do not know views.
+            DataType::Utf8View => vec![DataType::LargeUtf8],
+            _ if !is_all_typed => Vec::new(),
+            _ if cells().all(|cell| matches!(cell, "True" | "False")) => vec![DataType::Boolean],
+            _ => vec![
+                DataType::Int64,
+                DataType::Float64,
+                DataType::Timestamp(TimeUnit::Microsecond, None),
+            ],
+        };
+        types.iter().find_map(|to| converted(values, to).ok()).unwrap_or_else(|| values.clone())
+    }
 }
 
 impl PartialEq for Written {

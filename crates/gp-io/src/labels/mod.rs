@@ -7,6 +7,6 @@ mod nodes;
 mod rows;
 
 pub(crate) use named::of_attribute;
-pub use named::{NamedLabels, NamedMultiLabels, check_label_sets, read_labels, read_multi_labels};
+pub use named::{NamedLabels, NamedMultiLabels, read_labels, read_multi_labels};
 pub use nodes::{NodeList, read_nodes, read_order};
 pub use rows::LabelSummary;

@@ -86,7 +86,7 @@ pub fn read_labels(
 ///
 /// # Errors
 /// When the file cannot be read, is malformed or ambiguous, or labels only nodes that are not in
-/// the graph, which is then unchanged; and as for [`check_label_sets`].
+/// the graph, which is then unchanged; or no node has two labels and one looks like a list.
 pub fn read_multi_labels(
     input: &Input,
     options: &LabelOptions,
@@ -121,11 +121,8 @@ pub fn read_multi_labels(
     Ok(NamedMultiLabels { pairs, classes, added_nodes, summary })
 }
 
-/// Checks the `classes` of a table that may give a node several labels, but gives none more than one.
-///
-/// # Errors
-/// When a class looks like a list, as `a;b` does.
-pub fn check_label_sets(classes: &[String]) -> Result<(), Cause> {
+/// Refuses a class like `a;b` in a table that may give a node several labels, but gives none two.
+fn check_label_sets(classes: &[String]) -> Result<(), Cause> {
     classes.iter().find(|class| class.contains([';', ',', '|'])).map_or(Ok(()), |class| {
         Err(malformed!(
             "no node has two labels, and {} looks like a list of them; give each label a row of its \

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, Int64Array, LargeStringArray, RecordBatch};
-use arrow_schema::{DataType, Schema, TimeUnit};
+use arrow_schema::Schema;
 use gp_graph::{Edge, NodeId, Run};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
@@ -12,7 +12,6 @@ use parquet::file::properties::WriterProperties;
 use super::error::WriteError;
 use super::output::Output;
 use crate::error::Cause;
-use crate::frame::values::converted;
 use crate::frame::written::Written;
 use crate::names::Names;
 
@@ -80,7 +79,7 @@ pub(super) fn write_edges(
 }
 
 pub(super) fn write_columns(output: Output, columns: &[Written]) -> Result<(), WriteError> {
-    let values = Vec::from_iter(columns.iter().map(typed));
+    let values = Vec::from_iter(columns.iter().map(Written::typed));
     let fields = columns.iter().zip(&values).map(|(column, values)| {
         column.field.clone().with_data_type(values.data_type().clone()).with_nullable(true)
     });
@@ -89,26 +88,4 @@ pub(super) fn write_columns(output: Output, columns: &[Written]) -> Result<(), W
         Ok(RecordBatch::try_new(schema.clone(), values.clone())?
             .slice(0, std::mem::take(&mut left)))
     })
-}
-
-/// A column of text takes the first type that holds all its cells, if none of them is meant as text.
-fn typed(Written { values, is_typed, .. }: &Written) -> ArrayRef {
-    let filled = values.len() - values.null_count();
-    let is_all_typed = is_typed
-        .as_ref()
-        .is_some_and(|all| filled > 0 && all.iter().filter(|&&it| it).count() == filled);
-    let cells =
-        || values.as_any().downcast_ref::<LargeStringArray>().into_iter().flatten().flatten();
-    let types = match values.data_type() {
-        // Many readers do not know views.
-        DataType::Utf8View => vec![DataType::LargeUtf8],
-        _ if !is_all_typed => Vec::new(),
-        _ if cells().all(|cell| matches!(cell, "True" | "False")) => vec![DataType::Boolean],
-        _ => vec![
-            DataType::Int64,
-            DataType::Float64,
-            DataType::Timestamp(TimeUnit::Microsecond, None),
-        ],
-    };
-    types.iter().find_map(|to| converted(values, to).ok()).unwrap_or_else(|| values.clone())
 }

@@ -198,6 +198,12 @@ impl Dataset {
         Ok(Self { sets: Some(sets), ..one_each })
     }
 
+    /// Says that its labels come from the table of this `name`, which `added` so many last nodes.
+    #[must_use]
+    pub fn with_label_summary(self, name: &str, summary: LabelSummary, added: usize) -> Self {
+        Self { label_file: Some((escape_controls(name), summary, added)), ..self }
+    }
+
     /// Lets notes and pages spell a node's name on demand, where [`names`](Self::names) only has its number.
     #[must_use]
     pub fn with_spelling(self, name: impl Fn(NodeId) -> String + Send + Sync + 'static) -> Self {
