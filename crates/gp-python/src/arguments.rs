@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gp_graph::{NodeId, memory};
 use gp_tasks::options::{Declared, Given, Kind, Options};
-use gp_tasks::{GraphReading, LabelReading, Neighbors, Note, TASKS, Task, Topic};
+use gp_tasks::{GraphReading, LabelReading, Neighbors, Note, Source, TASKS, Task, Topic};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -36,6 +36,17 @@ impl Keywords<'_> {
     /// The file that an option names, if it was given.
     pub fn path(&self, name: &str) -> PyResult<Option<PathBuf>> {
         self.0.get_item(name)?.map_or(Ok(None), |path| path.extract())
+    }
+
+    pub fn is_set(&self, flag: &str) -> PyResult<bool> {
+        self.0.get_item(flag)?.map_or(Ok(false), |value| value.is_truthy())
+    }
+
+    /// All that they say about reading.
+    pub fn source(&self) -> PyResult<Source> {
+        let (reading, label_reading, neighbors) = (self.to()?, self.to()?, self.to()?);
+        let keeps_columns = self.is_set("keep_columns")?;
+        Ok(Source { reading, label_reading, neighbors, keeps_columns, ..Source::default() })
     }
 
     pub fn to<T: Options + Default>(&self) -> PyResult<T> {
@@ -99,7 +110,13 @@ pub fn said(notes: impl IntoIterator<Item = Note>) -> Vec<(String, Option<String
 }
 
 pub fn node_ids(ids: &Ids) -> PyResult<Vec<NodeId>> {
-    Ok(memory::collect(ids.as_slice()?.iter().map(|&id| NodeId(id))))
+    copy(ids.as_slice()?, NodeId)
+}
+
+/// Our own copy of Python's `values`, or a `MemoryError`.
+pub fn copy<T: Copy, U>(values: &[T], convert: impl Fn(T) -> U) -> PyResult<Vec<U>> {
+    memory::check(values.len() * size_of::<U>()).map_err(exception)?;
+    Ok(memory::collect(values.iter().map(|&value| convert(value))))
 }
 
 /// One field of each item, as an array.

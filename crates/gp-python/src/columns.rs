@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use arrow_array::builder::{LargeStringBuilder, OffsetBufferBuilder};
 use arrow_array::types::{Float32Type, Float64Type, Int64Type, UInt64Type};
+use arrow_array::{Array, Int64Array, LargeListArray, PrimitiveArray, make_array};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, DictionaryArray, Float64Array};
-use arrow_array::{LargeListArray, PrimitiveArray, TimestampNanosecondArray};
-use arrow_schema::Field;
+use arrow_schema::TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
+use arrow_schema::{DataType, Field};
+use gp_graph::memory;
 use numpy::{PyArrayDescrMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyFrozenSet, PyList, PySet, PyString, PyTuple};
 use pyo3_arrow::input::AnyArray;
 
+use crate::arguments::copy;
 use crate::job::exception;
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -54,6 +57,9 @@ impl<'py> Converter<'py> {
         let Ok(array) = cells.cast::<PyUntypedArray>() else {
             let (chunks, field) = cells.extract::<AnyArray>()?.into_chunked_array()?.into_inner();
             let chunks = Vec::from_iter(chunks.iter().map(|it| &**it));
+            let later =
+                chunks.iter().skip(1).map(|it| it.to_data().get_slice_memory_size().unwrap_or(0));
+            memory::check(2 * later.sum::<usize>()).map_err(exception)?;
             return plain(match chunks[..] {
                 [] => arrow_array::new_empty_array(field.data_type()),
                 _ => arrow_select::concat::concat(&chunks).map_err(exception)?,
@@ -65,15 +71,18 @@ impl<'py> Converter<'py> {
             b'f' if array.dtype().itemsize() <= 4 => Arc::new(numbers::<Float32Type>(cells)?),
             b'f' => Arc::new(numbers::<Float64Type>(cells)?),
             b'b' => Arc::new(BooleanArray::from_unary(&numbers::<Int64Type>(cells)?, |it| it != 0)),
-            b'm' | b'M' => Arc::<TimestampNanosecondArray>::new(
-                numbers::<Int64Type>(cells)?.unary_opt(|it| (it != i64::MIN).then_some(it)),
-            ),
+            b'm' | b'M' => times(array)?,
             _ => return self.objects(cells.call_method0("tolist")?.cast_into()?),
         })
     }
 
     fn objects(&mut self, list: Bound<'py, PyList>) -> PyResult<Column<'py>> {
-        let mut texts = LargeStringBuilder::new();
+        // One long text can stand in every row of a list, which then takes far less than its copy.
+        let bytes =
+            list.iter().map(|it| it.cast::<PyString>().map_or(0, |it| it.len().unwrap_or(0)));
+        let bytes = bytes.sum::<usize>();
+        memory::check(bytes + list.len() * size_of::<[u64; 2]>()).map_err(exception)?;
+        let mut texts = LargeStringBuilder::with_capacity(list.len(), bytes);
         let is_plain = list.iter().all(|value| {
             let text = value.cast_exact::<PyString>().ok().and_then(|it| it.to_str().ok());
             texts.append_option(text.filter(|text| !text.is_empty()));
@@ -83,10 +92,12 @@ impl<'py> Converter<'py> {
             Arc::new(texts.finish())
         } else if list.iter().any(|value| self.is_collection(&value)) {
             return self.lists(&list);
-        } else if let Some(floats) =
-            list.iter().map(|it| exact_float(&it)).collect::<Option<Vec<_>>>()
-        {
-            Arc::new(Float64Array::from(floats))
+        } else if let Some(flags) = all::<_, BooleanArray>(&list, |it| it.extract::<bool>().ok()) {
+            Arc::new(flags)
+        } else if let Some(wholes) = all::<_, Int64Array>(&list, |it| it.extract::<i64>().ok()) {
+            Arc::new(wholes)
+        } else if let Some(floats) = all::<_, Float64Array>(&list, exact_float) {
+            Arc::new(floats)
         } else {
             let mut names = LargeStringBuilder::new();
             for value in &list {
@@ -118,13 +129,17 @@ impl<'py> Converter<'py> {
             } else if !are_arrays && !is_missing(&row) {
                 members.append(&row)?;
             }
-            offsets.push_length(if are_arrays { row.len()? } else { members.len() - before });
+            offsets.push_length(if are_arrays {
+                row.getattr("size")?.extract()?
+            } else {
+                members.len() - before
+            });
         }
         let mut inner = Self::new(py, false);
         let column = match are_arrays {
             true => py
                 .import("numpy")?
-                .call_method1("concatenate", (rows,))
+                .call_method1("concatenate", (rows, py.None()))
                 .and_then(|it| inner.column(&it, &it)),
             false => inner.objects(members),
         }?;
@@ -134,7 +149,10 @@ impl<'py> Converter<'py> {
     }
 
     fn name(&mut self, value: &Object<'py>) -> PyResult<String> {
-        if let Some(name) = self.names.get_item(value)? {
+        if value.hash().is_err() {
+            // A column of dicts is seldom used, and must not stand in the way.
+            return Ok(value.to_string());
+        } else if let Some(name) = self.names.get_item(value)? {
             return name.extract();
         }
         let whole =
@@ -155,14 +173,36 @@ where
     let array = py.import("numpy")?.call_method1("require", (array, dtype, "CA"))?;
     let refusal = |_| PyValueError::new_err("give one value, or one flat list, in each cell");
     let array = array.extract::<PyReadonlyArray1<T::Native>>().map_err(refusal)?;
-    Ok(PrimitiveArray::new(array.as_slice()?.to_vec().into(), None))
+    Ok(PrimitiveArray::new(copy(array.as_slice()?, |it| it)?.into(), None))
 }
 
-/// A float, NaN for a gap, or another number that is small enough to keep its digits as a float.
+/// Times or durations, in their own unit if Arrow has it.
+fn times(array: &Bound<PyUntypedArray>) -> PyResult<ArrayRef> {
+    let numpy = array.py().import("numpy")?;
+    let (unit, _): (String, usize) =
+        numpy.call_method1("datetime_data", (array.dtype(),))?.extract()?;
+    let units = [("ns", Nanosecond), ("us", Microsecond), ("ms", Millisecond)];
+    let (name, unit) = units.into_iter().find(|it| it.0 == unit).unwrap_or(("s", Second));
+    let kind = array.dtype().kind() as char;
+    let counts =
+        numbers::<Int64Type>(&array.call_method1("astype", (format!("{kind}8[{name}]"),))?)?;
+    let counts: Int64Array = counts.unary_opt(|it| (it != i64::MIN).then_some(it));
+    let kind = if kind == 'm' { DataType::Duration(unit) } else { DataType::Timestamp(unit, None) };
+    Ok(make_array(counts.into_data().into_builder().data_type(kind).build().map_err(exception)?))
+}
+
+/// The array of what `convert` makes of each value but the gaps, unless it fails on one.
+fn all<T, A: FromIterator<Option<T>>>(
+    list: &Bound<PyList>,
+    convert: impl Fn(&Object) -> Option<T>,
+) -> Option<A> {
+    list.iter()
+        .map(|it| if is_missing(&it) { Some(None) } else { convert(&it).map(Some) })
+        .collect()
+}
+
+/// A float, or another number that is small enough to keep its digits as one.
 fn exact_float(value: &Object) -> Option<f64> {
-    if is_missing(value) {
-        return Some(f64::NAN);
-    }
     let is_other = value.is_instance_of::<PyString>() || value.is_instance_of::<PyBool>();
     let number = value.extract::<f64>().ok().filter(|_| !is_other)?;
     (value.is_instance_of::<PyFloat>() || number.abs() < 2f64.powi(53)).then_some(number)

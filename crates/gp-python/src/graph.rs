@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
-use gp_graph::{GraphBuilder, memory};
-use gp_io::{Cause, WeightsAre};
+use gp_graph::GraphBuilder;
+use gp_io::{Cause, GraphSummary, WeightsAre};
 use gp_tasks::GraphReading;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList};
 
-use crate::arguments::{Array, Ids, Keywords, column, node_ids};
+use crate::arguments::{Array, Ids, Keywords, column, copy, node_ids};
 use crate::job::{Job, exception};
 
 type Weights<'py> = Option<PyReadonlyArray1<'py, f64>>;
 
+/// A graph, and how it was read, by which a table of labels is matched to it.
 #[pyclass(frozen, module = "graphpredict._core")]
-pub struct Graph(pub Arc<gp_graph::Graph>);
+pub struct Graph(pub Arc<gp_graph::Graph>, pub GraphSummary);
 
 impl From<gp_graph::Graph> for Graph {
     fn from(graph: gp_graph::Graph) -> Self {
-        Self(Arc::new(graph))
+        Self(Arc::new(graph), GraphSummary::default())
     }
 }
 
@@ -55,7 +56,7 @@ impl Graph {
     fn with_isolated_nodes(&self, count: usize) -> PyResult<Self> {
         let mut graph = (*self.0).clone();
         graph.add_isolated_nodes(count).map_err(exception)?;
-        Ok(graph.into())
+        Ok(Self(Arc::new(graph), self.1.clone()))
     }
 }
 
@@ -64,7 +65,7 @@ fn copied(weights: &Weights) -> PyResult<Option<Vec<f64>>> {
     let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
     let is_other = |chunk: &[f64]| chunk.iter().fold(false, |any, &weight| any | (weight != 1.0));
     let weights = weights.filter(|weights| weights.chunks(256).any(is_other));
-    Ok(weights.map(|weights| memory::collect(weights.iter().copied())))
+    weights.map(|weights| copy(weights, |weight| weight)).transpose()
 }
 
 /// Makes the `numbers` on edges their weights, if they are distances.
@@ -90,7 +91,7 @@ pub fn from_matrix(
     reading: Keywords,
     job: Job,
 ) -> PyResult<Graph> {
-    let offsets = memory::collect(offsets.as_slice()?.iter().map(|&offset| offset as usize));
+    let offsets = copy(offsets.as_slice()?, |offset| offset as usize)?;
     let (targets, mut weights, reading) = (node_ids(&targets)?, copied(&weights)?, reading.to()?);
     let fits = offsets.is_sorted()
         && (offsets.first(), offsets.last()) == (Some(&0), Some(&targets.len()))

@@ -1,35 +1,25 @@
 //! Neighbour graphs of feature rows.
 
+use gp_io::Format;
 use gp_tasks::Neighbors;
-use gp_tasks::gp_knn::Rows;
-use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::arguments::{Array, Keywords, Tuple, column, said};
+use crate::features::{Features, no_feature};
 use crate::graph::Graph;
-use crate::job::{Job, exception};
-
-#[derive(FromPyObject)]
-pub enum Features<'py> {
-    Single(PyReadonlyArray2<'py, f32>),
-    Double(PyReadonlyArray2<'py, f64>),
-}
-
-impl Features<'_> {
-    fn rows(&self) -> PyResult<Rows<'_>> {
-        match self {
-            Self::Single(rows) => Rows::new(rows.as_slice()?, rows.shape()[1]),
-            Self::Double(rows) => Rows::new(rows.as_slice()?, rows.shape()[1]),
-        }
-        .map_err(exception)
-    }
-}
+use crate::job::Job;
 
 /// The graph, the widths of its weights, and the notes.
 #[pyfunction]
-pub fn knn<'py>(py: Python<'py>, features: Features, options: Keywords, job: Job) -> Tuple<'py> {
-    let (rows, options) = (features.rows()?, options.to::<Neighbors>()?);
-    let (fit, warning) = job.run(py, |run| Ok(options.join(rows, run)?))?;
+pub fn knn<'py>(py: Python<'py>, features: &Features, options: Keywords, job: Job) -> Tuple<'py> {
+    let (summary, options) = (&features.0.summary, options.to::<Neighbors>()?);
+    // Neighbours are found by numbers alone.
+    if let (Format::Columns, [column, ..]) = (summary.format, &summary.texts[..]) {
+        return Err(no_feature(column));
+    }
+    let (fit, warning) =
+        job.run(py, |run| features.with_rows(|rows| Ok(options.join(rows, run)?)))?;
     (Graph::from(fit.graph), fit.widths.into_pyarray(py), said(warning)).into_pyobject(py)
 }
 
@@ -38,15 +28,18 @@ pub fn knn<'py>(py: Python<'py>, features: Features, options: Keywords, job: Job
 #[pyfunction]
 pub fn knn_query<'py>(
     py: Python<'py>,
-    fitted: Features,
+    fitted: &Features,
     widths: PyReadonlyArray1<f64>,
-    new: Features,
+    new: &Features,
     options: Keywords,
     job: Job,
 ) -> PyResult<(Array<'py, u32>, Array<'py, u32>, Array<'py, f64>)> {
-    let (fitted, widths, new) = (fitted.rows()?, widths.as_slice()?, new.rows()?);
-    let options = options.to::<Neighbors>()?;
-    let lists = job.run(py, |run| Ok(options.knn()?.query(&fitted, widths, &new, run)?))?;
+    let (widths, options) = (widths.as_slice()?, options.to::<Neighbors>()?);
+    let lists = job.run(py, |run| {
+        fitted.with_rows(|old| {
+            new.with_rows(|new| Ok(options.knn()?.query(&old, widths, &new, run)?))
+        })
+    })?;
     let pairs = (0..).zip(&lists).flat_map(|(row, list)| list.iter().map(move |it| (row, it)));
     let pairs: Vec<(u32, _)> = pairs.collect();
     Ok((

@@ -1,13 +1,15 @@
-//! The compiled half of the Python package. It works on numbered nodes and classes; the Python half
-//! in `python/graphpredict` turns users' objects into those and back.
+//! The compiled half of the Python package. It hands tables to `gp-io`, and runs tasks on numbered
+//! nodes and classes. The Python half in `python/graphpredict` takes other libraries' objects apart.
 
 mod arguments;
 mod columns;
 mod crawl;
+mod features;
 mod files;
 mod graph;
 mod job;
 mod knn;
+mod labels;
 mod learner;
 mod report;
 mod tables;
@@ -27,12 +29,14 @@ mod _core {
         arguments::declared,
         columns::is_missing,
         crawl::crawl,
-        files::{read_features, read_graph, read_labels, write_graph},
+        features::{Features, read_features},
+        files::{read_graph, write_graph},
         graph::{Graph, from_adjacency, from_edges, from_matrix},
         knn::{knn, knn_query},
+        labels::{LabelTable, read_labels},
         learner::Learner,
         report::{prediction_picture, prediction_report},
-        task::{Data, run},
+        task::{Data, free_name, run},
     };
 
     #[pymodule_export]

@@ -29,13 +29,20 @@ pub struct Table<'py> {
     pub input: Input,
     /// A file has none.
     pub columns: Vec<Column<'py>>,
+    /// How many of the first are an index.
+    pub index: usize,
 }
 
 impl<'py> Table<'py> {
     pub fn new(py: Python<'py>, given: Given<'py>, are_sets: bool) -> PyResult<Self> {
         let (name, given, index) = match given {
             Given::Path(path) => {
-                return Ok(Self { py, input: Input::from_argument(&path), columns: Vec::new() });
+                return Ok(Self {
+                    py,
+                    input: Input::from_argument(&path),
+                    columns: Vec::new(),
+                    index: 0,
+                });
             }
             Given::Columns(name, columns, index) => (name, columns, index),
         };
@@ -45,7 +52,7 @@ impl<'py> Table<'py> {
         let named =
             given.into_iter().zip(&columns).map(|(it, column)| (it.0, column.array.clone()));
         let frame = Frame::new(named.collect(), index).map_err(exception)?;
-        Ok(Self { py, input: Input::Columns { name, frame }, columns })
+        Ok(Self { py, input: Input::Columns { name, frame }, columns, index })
     }
 
     /// The user's value of each of `names`, which come from the columns at these `places`. It is an

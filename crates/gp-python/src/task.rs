@@ -1,17 +1,23 @@
 //! Any task, from Python's keywords to the arrays of its table.
 
+use std::path::PathBuf;
+
 use gp_graph::{ClassId, NodeId, memory};
-use gp_io::{Names, Output};
+use gp_io::{Input, Names, Output};
 use gp_tasks::gp_model::ModelError;
+use gp_tasks::options::Given;
 use gp_tasks::{Column, Dataset, LabelSets, Outcome, Topic};
 use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3_arrow::PyArray;
 
 use crate::arguments::{Ids, Keywords, Tuple, column, node_ids, said, task};
 use crate::graph::Graph;
 use crate::job::{Job, exception};
+use crate::labels::LabelTable;
 
 /// A data set, which keeps the model that is fitted to it.
 #[pyclass(frozen, module = "graphpredict._core")]
@@ -19,18 +25,19 @@ pub struct Data(pub Dataset);
 
 #[pymethods]
 impl Data {
-    /// The labels are some nodes, a class for each, and the names of the classes. Only the `nodes`
-    /// that a note or a page mentions are turned into text. A task that reads a file of nodes needs
-    /// all their `names`.
+    /// The labels are some nodes, a class for each, the names of the classes, and the table that they
+    /// came from. Only the `nodes` that a note or a page mentions are turned into text. A task that
+    /// reads or writes a file of nodes needs all their `names`.
     #[new]
     fn new(
         graph: &Graph,
-        labels: (Ids, Ids, Vec<String>),
+        labels: (Ids, Ids, Vec<String>, Option<Bound<LabelTable>>),
         nodes: Py<PyAny>,
         names: Option<Vec<String>>,
+        captions: Option<Vec<String>>,
         title: String,
     ) -> PyResult<Self> {
-        let (count, (known, codes, classes)) = (graph.0.node_count(), labels);
+        let (count, (known, codes, classes, table)) = (graph.0.node_count(), labels);
         let names =
             names.map_or(Ok(Names::numbered(count)), Names::from_distinct).map_err(exception)?;
         let mut data = Dataset::new(graph.0.clone(), names).with_spelling(move |node: NodeId| {
@@ -42,36 +49,84 @@ impl Data {
         let codes = codes.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
         let pairs = node_ids(&known)?.into_iter().zip(codes).collect();
         let sets = LabelSets::new(count, classes.len(), pairs).map_err(exception)?;
-        data.with_sets(sets, classes).map(Self).map_err(exception)
+        data = data.with_sets(sets, classes).map_err(exception)?;
+        if let Some(LabelTable { name, summary, added_nodes }) = table.as_ref().map(Bound::get) {
+            data = data.with_label_summary(name, summary.clone(), *added_nodes);
+        }
+        if let Some(captions) = captions {
+            data = data
+                .with_captions(move |node| captions.get(node.index()).cloned().unwrap_or_default());
+        }
+        Ok(Self(data))
     }
+
+    /// The columns of the table of labels, with a further row for each other node; the place of the
+    /// column of nodes; and each row's node.
+    fn own_columns<'py>(&self, py: Python<'py>) -> Tuple<'py> {
+        let table =
+            self.0.node_table().ok_or_else(|| PyValueError::new_err("no table was kept"))?;
+        let (columns, nodes) = table.columns(self.0.names()).map_err(exception)?;
+        let columns =
+            columns.into_iter().map(|(name, cells)| (name, PyArray::from_array_ref(cells)));
+        (Vec::from_iter(columns), table.node_column(), column(py, &nodes, |node| node.0))
+            .into_pyobject(py)
+    }
+}
+
+/// The name that a column of ours gets beside those that are `taken`.
+#[pyfunction]
+pub fn free_name(wanted: &str, taken: Vec<String>) -> String {
+    gp_io::free_name(wanted, &taken)
+}
+
+/// Opens the file that an `option` names, unless that would replace one of the `inputs`.
+fn output(options: &Keywords, option: &str, inputs: &[PathBuf]) -> PyResult<Option<Output>> {
+    let Some(path) = options.path(option)? else { return Ok(None) };
+    let mut inputs = inputs.iter().filter_map(|it| Input::split_path(it).0.canonicalize().ok());
+    if path.canonicalize().is_ok_and(|path| inputs.any(|input| path.starts_with(input))) {
+        let refusal = format!("{option}= would replace the input {path:?}; choose another name");
+        return Err(PyValueError::new_err(refusal));
+    }
+    Output::create(path).map(Some).map_err(exception)
 }
 
 /// The columns, each as its name, what it numbers if anything, and its cells; the probabilities, one
 /// row after the other; the notes; and their figures.
+///
+/// With `wants_probabilities`, it gives those even when the option does not ask to write them.
 #[pyfunction]
 pub fn run<'py>(
     py: Python<'py>,
     name: &str,
     data: &Data,
     options: Keywords,
+    inputs: Vec<PathBuf>,
     job: Job,
 ) -> Tuple<'py> {
     let mut task = task(name)?;
     options.set(&mut *task)?;
-    let (report, svg) = (options.path("report")?, options.path("picture")?);
+    if options.is_set("wants_probabilities")? {
+        task.set("probabilities", &Given::Texts(Vec::new())).map_err(exception)?;
+    }
+    let [main, report, svg] =
+        ["output", "report", "picture"].map(|it| output(&options, it, &inputs));
+    let (main, report, svg, writes_probabilities) =
+        (main?, report?, svg?, options.is_set("probabilities")?);
     let (table, probabilities, notes) = job.run(py, |run| {
-        let output = report.map(Output::create).transpose()?;
-        let svg = svg.map(Output::create).transpose()?;
+        main.as_ref().map(Output::check_table).transpose()?;
         let is_svg = svg.as_ref().is_none_or(|it| it.extension() == "svg");
         anyhow::ensure!(is_svg, "--picture writes SVG; end its name in .svg");
         let Outcome { mut table, notes, page, picture } = task.run(&data.0, run)?;
-        for (file, text) in output.zip(page).into_iter().chain(svg.zip(picture)) {
+        for (file, text) in report.zip(page).into_iter().chain(svg.zip(picture)) {
             file.write_bytes(text.as_bytes())?;
         }
-        if let Some(rows) = &table.probabilities {
+        let unwritten = table.probabilities.take_if(|_| !writes_probabilities);
+        main.map(|output| table.write(output, &data.0, run)).transpose()?;
+        let probabilities = unwritten.or(table.probabilities.take());
+        if let Some(rows) = &probabilities {
             ModelError::check_memory(rows.row_count(), rows.column_count())?;
         }
-        let flat = table.probabilities.take().map(|rows| {
+        let flat = probabilities.map(|rows| {
             let mut flat = memory::with_capacity(rows.row_count() * rows.column_count());
             (0..rows.row_count()).for_each(|row| flat.extend_from_slice(rows.row(row)));
             flat

@@ -17,7 +17,7 @@ from graphpredict import _core
 from graphpredict._options import respelled
 
 # These say only how a command answers.
-ONLY_FOR_COMMANDS = {"help", "output", "quiet", "timings", "json", "stream"}
+ONLY_FOR_COMMANDS = {"help", "quiet", "timings", "json", "stream"}
 # These are other names for what the command calls GRAPH, --neighbors and --mutual.
 ONLY_FOR_PYTHON = {"graph", "k", "join"}
 CLUB = networkx.karate_club_graph()
@@ -34,7 +34,10 @@ def test_both_front_ends_have_every_option(name):
     flags = re.findall(r"^ +(?:-\w, )?--([a-z-]+)", run(f"{name} --help").stdout, re.MULTILINE)
     of_command = {flag.replace("-", "_") for flag in flags} - ONLY_FOR_COMMANDS
     of_python = set(inspect.signature(getattr(gp, name)).parameters) - ONLY_FOR_PYTHON
-    assert of_command == of_python - ({"features"} if name == "knn" else set())
+    if name == "knn":
+        # It gives a graph, which writes itself.
+        of_python = of_python - {"features"} | {"output"}
+    assert of_command == of_python
     assert {it[0] for it in _core.declared("features" if name == "knn" else name)} < of_command
 
 
@@ -78,7 +81,8 @@ NOISE = np.random.default_rng(1).integers(0, 300, (1500, 2))
     [
         ("OneClass", PATH, {"n0": "a"}, {}),
         ("UnknownMarker", PATH, {"n0": "a", "n9": "NA"}, {}),
-        ("LabelsInNoEdge", PATH, {"n0": "a", "N4": "b", "N9": "b"}, {}),
+        ("LabelsInNoEdge", PATH, {"n0": "a", "m4": "b", "m9": "b"}, {}),
+        ("LookAlikes", [*PATH, ("n9", "N4")], {"n0": "a", "n9": "b"}, {}),
         ("UnusedOptions", PATH, {"n0": "a", "n9": "b"}, {"trees": 3}),
         ("NoBetterThanGuessing", NOISE, {i: "ab"[i % 3 // 2] for i in range(200)}, {}),
     ],

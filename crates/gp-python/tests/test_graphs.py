@@ -87,7 +87,7 @@ def test_text_columns_order_their_nodes_as_a_file_does(convert, tmp_path):
     table = pandas.DataFrame(ends, columns=["source", "target"])
     table.to_csv(tmp_path / "edges.csv", index=False)
     assert edges_of(convert(table)) == edges_of(tmp_path / "edges.csv")
-    with pytest.raises(ValueError, match="row 3 lacks"):
+    with pytest.raises(ValueError, match="row 4, .* is missing"):
         gp.Graph(convert(table.astype(object).where(table.index.to_series() != 3, None, axis=0)))
 
 
@@ -162,7 +162,7 @@ def test_repeated_entries_add_up_as_in_scipy_and_the_matrix_stays():
         ([(0, 1, float("nan"))], {}, ValueError, "NaN"),
         ([(0, 1, "heavy")], {}, ValueError, "heavy"),
         ([(0, 1), (1, 2, 3)], {}, ValueError, "every edge"),
-        ([("a", None)], {}, ValueError, "row 0"),
+        ([("a", None)], {}, ValueError, "row 1, .* is missing"),
         (sparse.eye(2, 3), {}, ValueError, "square"),
         (np.ones((3, 3)), {}, ValueError, "adjacency"),
         (np.linspace(0, 1, 20).reshape(10, 2), {}, ValueError, "knn"),
@@ -186,10 +186,32 @@ def test_refusals(graph, options, error, words):
         gp.Graph(graph, **options)
 
 
-def test_a_compression_that_cannot_be_read_is_named(tmp_path):
-    TABLE.to_parquet(tmp_path / "edges.parquet", compression="lz4")
-    with pytest.raises(ValueError, match="compressed with lz4"):
-        gp.Graph(tmp_path / "edges.parquet")
+@pytest.mark.parametrize("name", [int, "n{}".format])
+def test_users_and_items_are_refused_only_if_they_share_a_name(name):
+    users, items = ([name(it) for it in range(start, start + 20_000)] for start in (0, 20_000))
+    assert gp.Graph(pandas.DataFrame({"user_id": users, "item_id": items})).edge_count == 20_000
+    with pytest.raises(ValueError, match="19999.* in both"):
+        gp.Graph(pandas.DataFrame({"user_id": users, "item_id": [*items[1:], users[-1]]}))
+
+
+def test_a_flag_is_no_weight():
+    table = TABLE.iloc[:, :2].assign(accepted=[1, 1, 1, 0, 1])
+    with pytest.raises(ValueError, match="may be a flag"):
+        gp.Graph(table)
+    assert gp.Graph(table, weights_are="similarities").edge_count == 4
+
+
+def test_columns_that_are_not_used_may_hold_anything():
+    others = {
+        "about": [{"a": [1]}] * 5,
+        "image": list(np.zeros((5, 2, 2))),
+        "until": np.array(["9999-12-31"] * 5, "M8[s]"),
+        "wait": pandas.to_timedelta(range(5), "s"),
+        "span": pandas.interval_range(0, 5),
+        "month": pandas.period_range("2020-01", periods=5, freq="M"),
+        "odd": [1, "a", None, [2], 1j],
+    }
+    assert edges_of(TABLE.assign(**others)) == EDGES
 
 
 def test_the_keys_of_a_multigraph_are_no_weights():

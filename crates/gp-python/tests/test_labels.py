@@ -198,5 +198,12 @@ def test_a_named_index_does_not_take_the_place_of_a_column_of_nodes():
     result = gp.predict(edges, clear)
     assert result.nodes[result.basis == "known"].tolist() == [5, 7]
     unclear = pandas.DataFrame({"user": [5, 7], "label": ["a", "b"]}).rename_axis("id")
-    with pytest.raises(ValueError, match="call two of them node and label"):
+    with pytest.raises(ValueError, match="node_column="):
         gp.predict(edges, unclear)
+
+
+def test_labels_find_their_side_as_in_a_command():
+    ratings = pandas.DataFrame({"userId": [1, 1, 2], "movieId": [1, 2, 3]})
+    genres = pandas.DataFrame({"movieId": [1, 3], "genre": ["war", "noir"]})
+    found = gp.predict(ratings, genres, two_sided=True)
+    assert (found["right:2"], found["left:2"]) == ("war", "noir")

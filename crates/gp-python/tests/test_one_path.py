@@ -12,6 +12,7 @@ import pandas
 import polars
 import pyarrow
 import pytest
+import stand_in
 from scipy import sparse
 
 import graphpredict as gp
@@ -49,7 +50,7 @@ class Data:
         return {node: label for node, label in self.labels.to_numpy(object) if label is not None}
 
 
-@pytest.fixture(params=[(kind, seed) for kind in NAMES for seed in range(2)], ids=str)
+@pytest.fixture(params=[(kind, seed) for kind in NAMES for seed in range(3)], ids=str)
 def data(request):
     kind, seed = request.param
     random = np.random.default_rng(seed)
@@ -58,7 +59,7 @@ def data(request):
     pairs = random.permutation([*((i, i + 1) for i in range(SIZE - 1)), *sorted(chords)])
     source, target = ([names[it] for it in end] for end in pairs.T)
     weight = random.integers(1, 40, len(pairs)) / 8
-    classes = [["007", "rouge, foncé", '"7"'], [10, 9, 2]][seed]
+    classes = [["007", "rouge, foncé", '"7"'], [10, 9, 2], [True, False, False]][seed]
     labels = pandas.Series(random.permutation([*classes * 3, *[None] * (SIZE - 9)]), dtype=object)
     rows = {name: random.integers(-4000, 4000, SIZE) / 64 for name in ("width", "height", "depth")}
     return Data(
@@ -185,16 +186,39 @@ def test_graphs_that_number_their_nodes(data, tmp_path):
     np.save(tmp_path / "rows.npy", data.rows)
     np.savez(tmp_path / "rows.npz", data.rows)
     sparse.save_npz(tmp_path / "sparse.npz", matrix.tocoo())
+    sparse.save_npz(tmp_path / "sparse rows.npz", sparse.csc_array(data.rows))
+    np.save(tmp_path / "labels.npy", ["" if it is None else str(it) for it in labels])
+    ends, weights, rows = map(stand_in.tensor, (data.pairs.T, data.edges.weight, data.rows))
     ogb = {"edge_index": data.pairs.T, "num_nodes": SIZE, "edge_weight": data.edges.weight}
     for graph, known, features in [
         (matrix, labels, data.rows),
         (matrix.toarray(), np.array(labels), sparse.csr_array(data.rows)),
         (ogb, np.array(labels)[:, None], data.rows.tolist()),
         (gp.Graph(data.pairs.T, weight=data.edges.weight), polars.Series(labels), data.rows),
+        (stand_in.Data(rows, ends, edge_weight=weights), tuple(labels), rows),
+        (stand_in.tensor(matrix.toarray()).to_sparse_csr(), labels, rows.to_sparse_coo()),
+        (tmp_path / "sparse.npz", tmp_path / "labels.npy", tmp_path / "sparse rows.npz"),
         (tmp_path / "dense.npy", pyarrow.array(labels), tmp_path / "rows.npy"),
         (tmp_path / "sparse.npz", dict(enumerate(labels)), tmp_path / "rows.npz"),
     ]:
         check(data, graph, known, features, lambda row: str(data.names[int(row)]))
+
+
+def test_edges_without_weights_in_an_array(data, tmp_path):
+    np.save(tmp_path / "rows.npy", data.pairs)
+    np.save(tmp_path / "columns.npy", data.pairs.T)
+    np.savez(tmp_path / "named.npz", edge_index=data.pairs.T, x=data.rows)
+    expected = {frozenset(map(str, pair)): 1 for pair in data.pairs}
+    for graph in *tmp_path.iterdir(), data.pairs, data.pairs.T, stand_in.tensor(data.pairs.T):
+        assert edges_of(gp.Graph(graph)) == expected
+
+
+def test_sheets_of_one_workbook(data, tmp_path):
+    with pandas.ExcelWriter(tmp_path / "book.xlsx", engine="openpyxl") as book:
+        for name, table in zip(["Edges", "Nodes", "Sizes"], tables_of(data), strict=True):
+            ids = {"source", "target", "node"} & set(table)
+            table.astype(dict.fromkeys(ids, str)).to_excel(book, sheet_name=name, index=False)
+    check(data, *(f"{tmp_path}/book.xlsx#{name}" for name in ("Edges", "Nodes", "Sizes")))
 
 
 def test_anndata(data):

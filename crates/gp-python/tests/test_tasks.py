@@ -90,14 +90,6 @@ def test_resistances_of_pairs():
     assert found["resistance"].tolist() == pytest.approx([2, np.inf])
 
 
-def test_a_table_of_features_names_its_rows():
-    frame = pandas.DataFrame({"x": [0, 1, 9, 10]}, index=list("abcd"))
-    for table in frame, frame.rename_axis("type"), frame.rename_axis("id").reset_index():
-        assert [row[:2] for row in gp.knn(table, 1).edges()] == [("a", "b"), ("c", "d")]
-    with pytest.raises(ValueError, match="'kind'"):
-        gp.knn(frame.assign(kind="x"))
-
-
 def test_other_threads_run_and_ctrl_c_stops_the_job():
     graph = gp.Graph(CLUB)
 
@@ -120,19 +112,6 @@ def test_a_forked_process_gets_threads_of_its_own():
     assert label_of_node_1(None) == "a"
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.map_async(label_of_node_1, [0]).get(60) == ["a"]
-
-
-@pytest.mark.parametrize("name", ["target", "y", "Unnamed: 0", "sample_id", "SampleID"])
-def test_knn_takes_no_label_or_key_for_a_feature(name):
-    with pytest.raises(ValueError, match=name):
-        gp.knn(pandas.DataFrame({"width": [1.0, 2.0, 4.0], name: [0, 1, 0]}))
-
-
-def test_knn_names_its_rows_and_refuses_masked_ones():
-    points = pandas.DataFrame({"x": [1, 2], "y": [0, 1], "lipid": [0, 1], "name": ["a", "b"]})
-    assert gp.knn(points).nodes.tolist() == ["a", "b"]
-    with pytest.raises(ValueError, match="masked"):
-        gp.knn(np.ma.masked_less([[1], [-1]], 0))
 
 
 @pytest.mark.parametrize("candidates", ["ab", np.array([False, False, True])])
@@ -202,3 +181,50 @@ forked.set()
 sys.exit(os.wait()[1] != 0)
 """
     subprocess.run([sys.executable, "-W", "ignore", "-c", program], check=True)
+
+
+def test_ctrl_c_stops_a_learner_whose_steps_are_slow():
+    program = """
+import signal, threading
+import numpy as np, graphpredict as gp
+hubs = gp.Graph([(leaf % 2, leaf) for leaf in range(1, 200_000)])
+threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    gp.online(hubs, np.random.default_rng(0).integers(3, size=200_000), "gpa-graph")
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    # The whole pass would take many minutes.
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60) == b"stopped\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
+@pytest.mark.parametrize(
+    "job",
+    [
+        "gp.predict(path, {node: node for node in range(0, 200_000, 40)})",
+        "gp.predict(path, {node: node for node in range(0, 200_000, 40)}, 'harmonic')",
+        "gp.predict(path, {node: [node, 1] for node in range(0, 200_000, 40)}, multi_label=True)",
+        "gp.Graph({'edge_index': [[0], [1]], 'num_nodes': 150_000_000})",
+        "gp.Graph([('x' * 1_000_000, 'y')] * 4000)",
+        "gp.Graph(np.zeros((2, 130_000_000), np.int64))",
+        "gp.knn(np.zeros((150_000, 1000)))",
+        "gp.knn(sparse.eye_array(30_000))",
+        "gp.knn(np.arange(60_000.0)[:, None], 1600)",
+    ],
+)
+def test_a_job_that_is_too_large_raises(job):
+    program = f"""
+import resource
+import numpy as np, graphpredict as gp
+from scipy import sparse
+path = gp.Graph(np.arange(200_000)[:, None] + [0, 1])
+with open("/proc/self/statm") as sizes:
+    held = int(sizes.read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, [held + 2_200_000_000] * 2)
+try:
+    {job}
+except MemoryError:
+    print(gp.predict([(0, 1)], {{0: "alive"}})[1])
+"""
+    assert subprocess.check_output([sys.executable, "-W", "ignore", "-c", program]) == b"alive\n"

@@ -1,7 +1,11 @@
-"""Arrays as PyTorch Geometric and OGB have them. torch is large, so its tests run only if it is there."""
+"""Arrays as PyTorch Geometric and OGB have them. torch is large, so a stand-in takes its place.
+
+Where torch is installed, the same tests run on it too.
+"""
 
 import numpy as np
 import pytest
+import stand_in
 
 import graphpredict as gp
 
@@ -14,9 +18,9 @@ def edges_of(graph, **options):
     return [tuple(row) for row in gp.Graph(graph, **options).edges()]
 
 
-@pytest.fixture
-def torch():
-    return pytest.importorskip("torch")
+@pytest.fixture(params=["stand_in", "torch"])
+def torch(request):
+    return pytest.importorskip(request.param)
 
 
 def test_weights_beside_the_ends():
@@ -52,7 +56,12 @@ def test_tensors_as_graphs(torch):
     matrix = torch.sparse_coo_tensor(ends, weights, (6, 6))
     for numbers in weights, weights.bfloat16(), list(weights):
         assert edges_of(ends, weight=numbers) == EDGES
-    for graph in matrix, matrix.to_sparse_csr(), matrix.to_dense(), zip(*ends, weights, strict=True):
+    for graph in (
+        matrix,
+        matrix.to_sparse_csr(),
+        matrix.to_dense(),
+        zip(*ends, weights, strict=True),
+    ):
         assert edges_of(graph) == EDGES
     assert edges_of(list(ends.T)) == edges_of(ENDS)
 
@@ -60,11 +69,12 @@ def test_tensors_as_graphs(torch):
 def test_tensors_as_labels_nodes_and_features(torch):
     ends, y, some = torch.tensor(ENDS), torch.tensor(LABELS), torch.tensor([0, 1, 5])
     masked = torch.tensor([7, -1, -1, 8, -1, -1])
-    for labels in {i: y[i] for i in some}, masked, masked[:, None], list(masked):
+    by_node = {i: y[i] for i in some}, {i: y[:, None][i] for i in some}
+    for labels in *by_node, masked, masked[:, None], list(masked):
         found = gp.predict(ends, labels, unknown=-1)
         assert found.labels.tolist() == LABELS and found[some[2]] == 8
     rows = torch.tensor([[0.0], [1], [2], [50], [51], [52]], requires_grad=True)
-    for features in rows, rows.half(), rows.to_sparse(), list(rows):
+    for features in rows, rows.bfloat16(), rows.to_sparse_coo(), list(rows):
         found = gp.predict(features=features, labels=masked, unknown=-1, k=2)
         assert found.labels.tolist() == LABELS
     assert set(gp.select(ends, 9, candidates=some)["node"]) == {0, 1, 5}
@@ -75,9 +85,9 @@ def test_tensors_as_labels_nodes_and_features(torch):
 
 
 def test_pytorch_geometric(torch):
-    kinds = pytest.importorskip("torch_geometric.data")
+    kinds = torch if torch is stand_in else pytest.importorskip("torch_geometric.data")
     ends, weights = torch.tensor(ENDS), torch.tensor(WEIGHTS)
-    data = kinds.Data(torch.ones(7, 1), ends, edge_attr=weights[:, None])
+    data = kinds.Data(torch.tensor(np.ones((7, 1))), ends, edge_attr=weights[:, None])
     assert gp.Graph(data).node_count == 7 and edges_of(data) == edges_of(ENDS)
     assert edges_of(data, weight="edge_attr") == EDGES
     assert edges_of(kinds.Data(edge_index=ends, edge_weight=weights, num_nodes=6)) == EDGES

@@ -34,8 +34,8 @@ def graph_of(cells: Any, options: dict[str, Any], reader: Any) -> tuple[Any, Nod
     matrix, nodes = entry(cells, "obsp", key, advice), nodes_of(cells)
     if key.endswith("distances") and not reader.options.keys() & {"weights_are", "unweighted"}:
         raise ValueError(f'{key!r} does not sound like similarities; pass weights_are="distances"')
-    is_sparse = hasattr(matrix, "tocsr")
-    return reader.sparse(matrix)[0] if is_sparse else reader.dense(matrix, nodes)[0], nodes
+    is_dense = not hasattr(matrix, "tocsr")
+    return (reader.dense(matrix, nodes) if is_dense else reader.convert(matrix))[0], nodes
 
 
 def embedding_of(cells: Any, options: dict[str, Any]) -> tuple[Any, Nodes | None]:

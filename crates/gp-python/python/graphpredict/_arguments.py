@@ -6,13 +6,13 @@ import operator
 import os
 from collections.abc import Callable, Collection
 from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
 import numpy.ma  # NumPy imports it at first use, and a fork at that time would hang on it.
 import numpy.typing as npt
 
-from ._tensors import is_tensor, untensored
+from ._tensors import compressed, is_sparse, is_tensor, single, untensored
 
 Array: TypeAlias = npt.NDArray[Any]
 Path: TypeAlias = str | os.PathLike[str]
@@ -39,6 +39,10 @@ def job(seed: int, threads: int | None) -> Job:
     return int(seed), int(threads or 0)
 
 
+def is_path(value: object) -> TypeGuard[Path]:
+    return isinstance(value, str | os.PathLike)
+
+
 def library_of(value: object) -> str:
     """The package that defines the value's class or a base of it, if it is one that we take.
 
@@ -56,7 +60,7 @@ def array_of(values: Collection[Any]) -> Array:
         return values
     kinds = set(map(type, values))
     if any(is_tensor(kind) or kind is np.ndarray for kind in kinds):
-        kinds = set(map(type, values := list(map(untensored, values))))
+        kinds = set(map(type, values := list(map(single, values))))
     if len(kinds) == 1 and issubclass(next(iter(kinds)), np.number | np.bool_ | bool | float):
         return np.array(list(values))
     if all(kind is int or issubclass(kind, np.integer) for kind in kinds):
@@ -67,12 +71,27 @@ def array_of(values: Collection[Any]) -> Array:
 
 def columns_of(rows: list[Any], width: int) -> list[Array]:
     """None at all, unless every row has so many cells."""
-    kinds = set(map(type, rows))
-    are_rows = all(issubclass(it, list | tuple | np.ndarray) or is_tensor(it) for it in kinds)
+    kinds = set(map(type, rows := untensored(rows)))
+    are_rows = all(issubclass(kind, list | tuple | np.ndarray) for kind in kinds)
     if not are_rows or set(map(len, rows)) - {width}:
         return []
     cells = list(chain.from_iterable(rows))
     return [array_of(cells[at::width]) for at in range(width)]
+
+
+def sparse_rows(matrix: Any) -> tuple[Array, Array, Array] | None:
+    """The offsets, ascending columns and values of a matrix's rows, if it is sparse."""
+    if library_of(matrix) != "scipy" and not is_sparse(matrix):
+        return None
+    if len(matrix.shape) != 2 or matrix.shape[1] >= 2**32 or "complex" in str(matrix.dtype):
+        raise ValueError(f"the matrix has shape {matrix.shape}; give a row of real numbers a node")
+    if is_sparse(matrix):
+        offsets, columns, values = compressed(matrix)
+    else:
+        if not (rows := matrix.tocsr()).has_canonical_format:
+            (rows := rows.copy()).sum_duplicates()
+        offsets, columns, values = rows.indptr, rows.indices, rows.data
+    return offsets.astype(np.int64), ids(columns), np.require(values, float, ["C", "A", "E"])
 
 
 def ids(numbers: Array) -> Array:

@@ -77,12 +77,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         codes = np.full(len(y), -1)
         codes[is_known] = known
 
-        self.X_, (seed, threads) = as_rows(X), self._job()
+        self.X_, run = X, self._job()
         self._settings = self.n_neighbors, None, self.metric, "union", self.weighting, "auto"
-        core, self._widths, notes = _core.knn(self.X_, self._keywords(), (seed, threads))
+        core, self._widths, notes = _core.knn(as_rows(X, run), self._keywords(), run)
         noted(notes)
         graph = Graph._of(core, Nodes.numbered(len(y)))
-        found = predict(graph, codes, self.method, unknown=-1, seed=seed, threads=threads or None)
+        found = predict(graph, codes, self.method, unknown=-1, seed=run[0], threads=run[1] or None)
         probabilities = found.probabilities.astype(float)
         self.label_distributions_ = probabilities / probabilities.sum(axis=1, keepdims=True)
         self.transduction_ = self.classes_[found.labels]
@@ -93,10 +93,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The probability of each of `classes_` at each row."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
+        old, new = (as_rows(it, self._job()) for it in (self.X_, X))
         rows, neighbors, weights = _core.knn_query(
-            self.X_, self._widths, as_rows(X), self._keywords(), self._job()
+            old, self._widths, new, self._keywords(), self._job()
         )
-        links = sparse.csr_array((weights, (rows, neighbors)), (X.shape[0], len(self.X_)))
+        links = sparse.csr_array((weights, (rows, neighbors)), (len(new), len(old)))
         probabilities: Array = links @ self.label_distributions_
         # Under the cosine, a row of zeros has no neighbour.
         probabilities[~probabilities.any(axis=1)] = self.label_distributions_.mean(axis=0)

@@ -12,7 +12,7 @@ from ._nodes import without_point
 from ._options import declared, refuse
 from ._run import outcome, task
 from ._table import Table
-from ._tensors import untensored
+from ._tensors import single, untensored
 
 
 @task("explore")
@@ -45,14 +45,14 @@ def explore(
     numeric, unknown = options.get("numeric"), options.pop("unknown", None)
     refuse(options, "a function", *declared("explore"))
     # Nodes and classes are numbered as they turn up.
-    nodes, numbers = [start := untensored(start)], {start: 0}
+    nodes, numbers = [start := single(start)], {start: 0}
     classes: dict[Hashable, int] = {}
 
     def neighbors(number: int) -> list[tuple[int, float]]:
         found, row = graph(nodes[number]), []
         weights = found if isinstance(found, Mapping) else dict.fromkeys(untensored(found), 1)
         for node, weight in weights.items():
-            if numbers.setdefault(node := untensored(node), len(nodes)) == len(nodes):
+            if numbers.setdefault(node := single(node), len(nodes)) == len(nodes):
                 nodes.append(node)
             # NetworkX maps a neighbour to its edge's attributes.
             weight = weight.get("weight", 1) if isinstance(weight, Mapping) else weight
@@ -60,7 +60,7 @@ def explore(
         return row
 
     def label_of(number: int) -> float:
-        label = untensored(labels(nodes[number]) if callable(labels) else labels[nodes[number]])
+        label = single(labels(nodes[number]) if callable(labels) else labels[nodes[number]])
         is_marked = unknown is not None and str(without_point(label)) == str(without_point(unknown))
         if _core.is_missing(label) or is_marked or (numeric and not math.isfinite(label)):
             raise ValueError(f"node {nodes[number]!r} has the label {label!r}, which is none")

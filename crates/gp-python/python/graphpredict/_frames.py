@@ -53,8 +53,8 @@ def cells_of(column: Any) -> Any:
         return column.__arrow_array__()
     if column.dtype.name == "category":
         return column.codes, cells_of(column.categories.array)
-    kind = column.dtype.kind
-    return np.asarray(column, f"{kind}8[ns]") if kind in "mM" else values_of(column)
+    # A time with a zone becomes UTC.
+    return np.asarray(column, column.dtype.base) if column.dtype.kind in "mM" else values_of(column)
 
 
 def handed(title: str, frame: Frame) -> tuple[str, list[tuple[str, Any, Any]], int]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from . import _core
 from ._anndata import graph_of, is_anndata
-from ._arguments import Array, Job, Path, array_of, job
+from ._arguments import Array, Job, Path, array_of, is_path, job
+from ._captions import Captions, captions_of, check_captions, node_attribute
 from ._nodes import Nodes
 from ._options import refuse, taken, with_options
 from ._sources import Reader
@@ -21,37 +22,49 @@ class Graph:
         labels: Each node's value of `label_attribute`.
     """
 
-    @with_options("graph", label_attribute=None, threads=None)
+    _captions: Captions = None
+
+    @with_options("graph", label_attribute=None, caption=None, threads=None)
     def __init__(self, data: Any, **options: Any) -> None:
         """Converts `data`.
 
         Args:
-            data: A SciPy sparse matrix or a square array; a NetworkX, igraph, PyTorch Geometric or
-                OGB graph; an AnnData; a table, an array or a list with a row of two nodes, and
-                perhaps a weight, for each edge; or the path of a file.
+            data: A sparse matrix or a square array; a NetworkX, igraph, PyTorch Geometric or OGB
+                graph; an AnnData; a table, an array or a list with a row of two nodes, and perhaps
+                a weight, for each edge; or the path of a file.
             weight: Also an array with a weight for each edge.
             label_attribute: The node attribute of a file to read into `labels`.
+            caption: The node attribute by which pictures call the nodes.
             threads: How many threads convert it; all cores by default.
         """
+        self._read(data, options, caption := options.pop("caption", None))
+        check_captions(caption, self._captions)
+
+    def _read(self, data: Any, options: dict[str, Any], caption: Any) -> "Graph":
         reader = Reader(taken(options, "graph"), job(0, options.pop("threads", None)))
-        attribute = options.pop("label_attribute", None)
-        reader.options.update({} if attribute is None else {"label_attribute": attribute})
-        self.labels: dict[Any, Any] = dict(data.labels) if isinstance(data, Graph) else {}
+        if (attribute := options.pop("label_attribute", None)) is not None:
+            reader.options["label_attribute"] = attribute
+        self.labels: dict[Any, Any] = {}
         self._core: _core.Graph
         self._nodes: Nodes
+        captions = None if caption is None else node_attribute(data, caption)
         if is_anndata(data):
             self._core, self._nodes = graph_of(data, options, reader)
         elif isinstance(data, Graph):
             reader.allow("a Graph")
             *ends, weights = data._core.edges()
             self._core, self._nodes = reader.ends(ends, data._nodes, weights)
-        elif isinstance(data, str | os.PathLike):
-            self._core, names, labels = _core.read_graph(data, reader.options, reader.job)
+            self.labels, self._captions = dict(data.labels), data._captions
+        elif is_path(data):
+            reading = {**reader.options, "caption": caption}
+            self._core, names, labels, captions = _core.read_graph(data, reading, reader.job)
             self._nodes = Nodes(names, is_open=True, are_text=True)
             self.labels = {names[node]: label for node, label in labels}
         else:
             self._core, self._nodes = reader.convert(data)
         refuse(options, "Graph()")
+        self._captions = captions_of(self.nodes, captions) or self._captions
+        return self
 
     @classmethod
     def _of(cls, core: _core.Graph, nodes: Nodes) -> "Graph":
@@ -90,7 +103,7 @@ class Graph:
         return sparse.csr_array((entries, targets, offsets), shape=(self.node_count,) * 2)
 
     def write(self, path: Path, *, threads: int | None = None) -> None:
-        """Writes the graph as .tsv, .csv, .mtx, .graphml, .gexf or .parquet, whole or not at all."""
+        """Writes the graph as .tsv, .csv, .xlsx, .parquet, .mtx, .graphml or .gexf."""
         names = None if self._nodes.are_numbered else self._texts()
         _core.write_graph(self._core, names, os.fspath(path), job(0, threads))
 
@@ -98,10 +111,12 @@ class Graph:
         return f"<Graph of {self.node_count:,} nodes and {self.edge_count:,} edges>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._core.matrix(), self._nodes, self.labels
+        return self._core.matrix(), self._nodes, self.labels, self._captions
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        (offsets, targets, weights), self._nodes, self.labels = state
+        (offsets, targets, weights), self._nodes, self.labels = state[:3]
+        # A pickle of release 0.1.0 has no captions.
+        self._captions = state[3] if len(state) > 3 else None
         self._core = _core.from_matrix(offsets, targets, weights, {}, job(0, None))
 
     def _texts(self) -> list[str]:

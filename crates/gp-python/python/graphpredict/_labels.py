@@ -1,8 +1,9 @@
 """From users' labels to numbered classes."""
 
-import os
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from datetime import date, time, timedelta
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from . import _core
 from ._anndata import names_rows
-from ._arguments import Array, Job, array_of, columns_of, ids, library_of
+from ._arguments import Array, Job, array_of, columns_of, ids, is_path, library_of
+from ._captions import Captions, captions_of
 from ._frames import Frame, cells_of, frame_of, handed, values_of
 from ._graph import Graph
 from ._nodes import without_point
@@ -25,6 +27,9 @@ UNSET = object()
 #: The texts of labels that may well be meant as unknown. An array of text holds NaN as "nan".
 DOUBTFUL = ("-1", "-1.0", "nan")
 
+#: Only a table has columns for these, and the task says so if it finds none.
+FOR_TABLES = ("caption", "keep_columns")
+
 
 @dataclass(frozen=True)
 class Known:
@@ -34,12 +39,17 @@ class Known:
     nodes: Array
     codes: Array
     classes: Array
+    captions: Captions = None
+    table: _core.LabelTable | None = None
 
     def data(self, with_names: bool = False, title: str = "") -> _core.Data:
         """The same for the compiled half."""
-        labels = ids(self.nodes), ids(self.codes), list(map(str, self.classes.tolist()))
-        names = self.graph._texts() if with_names else None
-        return _core.Data(self.graph._core, labels, self.graph.nodes, names, title)
+        graph, classes = self.graph, list(map(str, self.classes.tolist()))
+        labels = ids(self.nodes), ids(self.codes), classes, self.table
+        with_names = not graph._nodes.are_numbered and (with_names or graph._nodes.are_few_texts)
+        names = graph._texts() if with_names else None
+        captions = [self.captions.get(it, "") for it in graph._texts()] if self.captions else None
+        return _core.Data(graph._core, labels, graph.nodes, names, captions, title)
 
     def sorted_classes(self) -> Array:
         """The order in which to show `classes`: that of their text, but 2 before 10."""
@@ -60,17 +70,19 @@ def known_labels(
     if not isinstance(unknown, Hashable):
         raise TypeError(f"unknown is {unknown!r}, but must be one label")
     marker, count = None if unknown is UNSET else without_point(unknown), graph.node_count
-    labels = sets_of(untensored(labels)) if kind == "sets" and not options else untensored(labels)
+    labels, captions = untensored(labels), graph._captions
+    labels = sets_of(labels) if kind == "sets" and not options else labels
     table: Any
     names: Any
-    if is_path := isinstance(labels, str | os.PathLike):
+    if is_path(labels):
         table, names, rows = labels, np.array(graph._texts(), object), 0
     elif frame := frame_of(labels):
-        refuse(options, "a table of labels", "node_column", "label_column")
-        table, rows = handed("the labels", with_objects(frame)), len(frame[0][0][1])
+        refuse(options, "a table of labels", "node_column", "label_column", *FOR_TABLES)
+        table, rows = handed("the labels", with_objects(frame, graph.nodes)), len(frame[0][0][1])
         names = None if graph._nodes.are_numbered else cells_of(graph.nodes)
     else:
-        refuse(options, f"labels in a {type(labels).__name__}", "label_column")
+        refuse(options, f"labels in a {type(labels).__name__}", "label_column", *FOR_TABLES)
+        options = {}
         graph, nodes, values = by_node(graph, data, {} if labels is None else labels, kind, job)
         names, rows = None, len(values)
         if values.dtype.kind in "iuf":
@@ -78,9 +90,9 @@ def known_labels(
             is_known = ~np.isnan(values) & (values != marker if isinstance(marker, Real) else True)
             nodes, values = nodes[is_known], values[is_known]
         table = handed("the labels", ([("node", nodes), ("label", values)], 0))
-    is_table, options = is_path or frame is not None, {**options, "unknown": marker}
-    added, nodes, codes, classes = _core.read_labels(
-        table, (graph.node_count, names, is_table), options, kind, job
+    is_table, options = is_path(labels) or frame is not None, {**options, "unknown": marker}
+    added, nodes, codes, classes, own_captions, read = _core.read_labels(
+        table, (graph._core, names, is_table), options, kind, job
     )
     graph, classes = graph._extended(added), array_of(classes)
     if len(nodes) and nodes.min() >= count and hasattr(labels, "keys"):
@@ -93,16 +105,19 @@ def known_labels(
                 f"the labels hold {label!r}, which other libraries read as unknown; pass "
                 f"unknown={label!r} if it means that, or unknown=None if it is a class"
             )
-    return Known(graph, nodes, codes, classes)
+    return Known(
+        graph, nodes, codes, classes, captions_of(graph.nodes, own_captions) or captions, read
+    )
 
 
-def with_objects(frame: Frame) -> Frame:
-    """With times and Arrow's lists as Python's own values, which are named as the nodes are."""
+def with_objects(frame: Frame, nodes: Array) -> Frame:
+    """With Arrow's lists as Python's own, and times too if they must be named as the `nodes` are."""
+    are_times = any(isinstance(it, date | time | timedelta) for it in nodes[:1])
+    words = "list|array|datetime64.*," + "|time|date|duration" * are_times
 
     def own(column: Any) -> Any:
         kind = str(column.dtype if hasattr(column, "dtype") else column.type).lower()
-        is_other = any(word in kind for word in ("time", "date", "duration", "list", "array"))
-        return values_of(column) if is_other else column
+        return values_of(column) if re.search(words, kind) else column
 
     return [(name, own(column)) for name, column in frame[0]], frame[1]
 
@@ -142,7 +157,7 @@ def by_node(
     if values.shape[1:] not in ((), (1,)) or values.ndim == 0:
         raise ValueError(f"the labels have shape {values.shape}; give one entry for each node")
     values = values.ravel()
-    if np.ma.is_masked(labels):
+    if isinstance(labels, np.ma.MaskedArray) and labels.mask.any():
         values = np.where(labels.mask.ravel(), np.array(None), values)
     if hasattr(labels, "iloc") and not names_rows(labels, data, graph._nodes):
         size, (graph, nodes) = graph.node_count, graph._with(values_of(labels.index))

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from . import _core
 from ._options import declared, refuse
 from ._run import prepared
-from ._tensors import untensored
+from ._tensors import single
 
 
 class Learner:
@@ -41,7 +41,7 @@ class Learner:
 
     def reveal(self, node: Hashable, label: Hashable) -> None:
         """Learns the label of `node`, which may be of a new class. A label cannot be changed."""
-        number, label = self._nodes.number(node), untensored(label)
+        number, label = self._nodes.number(node), single(label)
         if _core.is_missing(label):
             raise ValueError(f"{label!r} is no label")
         with self._lock:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import Array, array_of, cached
-from ._tensors import untensored
+from ._tensors import single, untensored
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Nodes:
         return self.values.dtype.kind in "iu" and np.array_equal(self.values, np.arange(len(self)))
 
     @cached
+    def are_few_texts(self) -> bool:
+        """Such names cost a task little, and let it warn of two that look alike."""
+        return len(self) < 100_000 and all(type(it) is str and it for it in self.values.tolist())
+
+    @cached
     def index(self) -> dict[Hashable, int]:
         return dict(zip(self.values.tolist(), range(len(self)), strict=True))
 
@@ -56,7 +61,7 @@ class Nodes:
     def number(self, key: Hashable) -> int:
         if self.are_numbered and isinstance(key, int | np.integer) and 0 <= key < len(self):
             return int(key)
-        number = self.index.get(self.key(untensored(key)))
+        number = self.index.get(self.key(single(key)))
         if number is None:
             raise self.stranger(key)
         return number

@@ -7,6 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Path, cached
+from ._own_table import OwnTable
 from ._run import BASES, Outcome, outcome_on
 from ._table import Table
 
@@ -28,13 +29,14 @@ class Prediction:
     # A pickle of release 0.1.0 lacks these.
     notes: Sequence[str] = ()
     _shows_probabilities = False
+    _own: OwnTable | None = None
 
     def __init__(self, found: Outcome, method: str, shows_probabilities: bool) -> None:
         known, tested = found.known, found.facts.get("accuracy")
         self._known, self._method, self._job, self.notes = known, method, found.job, found.notes
         _, self._codes, self.confidence, self._bases = (column[2] for column in found.columns)
         self._probabilities: Array = found.probabilities
-        self._shows_probabilities = shows_probabilities
+        self._shows_probabilities, self._own = shows_probabilities, found.own
         vars(self)["_data"] = found.data
         self.nodes: Array = known.graph.nodes
         self.classes: Array = known.classes[known.sorted_classes()]
@@ -76,7 +78,10 @@ class Prediction:
         return dict(zip(self.nodes.tolist(), self.labels.tolist(), strict=True))
 
     def to_pandas(self, *, probabilities: bool = False) -> Any:
-        """The columns `node`, `label`, `confidence` and `basis`, and if asked `p_CLASS` for each."""
+        """The columns `node`, `label`, `confidence` and `basis`, and if asked `p_CLASS` for each.
+
+        After `keep_columns=True`, the rows and columns of the labels stand in the place of `node`.
+        """
         return self._table(probabilities).to_pandas()
 
     def explain(self, node: Hashable, top: int | None = 20) -> Table:
@@ -91,7 +96,7 @@ class Prediction:
             "top": len(self) if top is None else top,
             "method": self._method,
         }
-        return outcome_on("predict", self._known, self._data, options, self._job, None).table()
+        return outcome_on("predict", self._known, self._data, options, self._job).table()
 
     def report(self, path: Path) -> None:
         """Writes a self-contained HTML page with the coloured graph and a search by name."""
@@ -109,7 +114,7 @@ class Prediction:
 
     def _table(self, probabilities: bool = False) -> Table:
         accuracy, shown = self.expected_accuracy, probabilities or self._shows_probabilities
-        return Table(
+        table = Table(
             {} if accuracy is None else {"expected_accuracy": accuracy},
             node=self.nodes,
             label=self.labels,
@@ -117,6 +122,7 @@ class Prediction:
             basis=self.basis,
             **(by_class(self.classes, self.probabilities) if shown else {}),
         )
+        return self._own.beside(table) if self._own else table
 
 
 class MultiLabelPrediction(Table):

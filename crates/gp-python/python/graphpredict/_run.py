@@ -1,23 +1,26 @@
 """From a function's arguments to its task, and from the outcome to a table."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _core
 from ._anndata import OPTIONS, unpacked
-from ._arguments import Job, array_of, columns_of, ids, job
+from ._arguments import Job, Path, array_of, columns_of, ids, is_path, job
+from ._captions import captions_of, check_captions, node_attribute
 from ._features import knn
 from ._frames import frame_of, values_of
 from ._graph import Graph
 from ._labels import UNSET, Kind, Known, known_labels
 from ._nodes import Nodes
 from ._options import READING, Function, declared, noted, taken, with_options
+from ._own_table import OwnTable, own_table
 from ._table import Table
 
 UNLABELLED = ("resistance", "tree")
+COMMON = {"features": None, "k": None, "output": None, "seed": 0, "threads": None}
 
 #: In the order of their codes.
 BASES = np.array(["known", "graph", "prior"], object)
@@ -32,6 +35,7 @@ class Outcome(NamedTuple):
     probabilities: Any
     notes: list[str]
     facts: dict[str, Any]
+    own: OwnTable | None = None
 
     def table(self) -> Table:
         names = {"nodes": self.known.graph.nodes, "classes": self.known.classes, "bases": BASES}
@@ -44,7 +48,7 @@ class Outcome(NamedTuple):
 def task(name: str) -> Callable[[Function], Function]:
     """Gives a function the options of a task, and those for reading its input."""
     reading = [group for group in READING if group != "labels" or name not in UNLABELLED]
-    return with_options(name, *reading, features=None, k=None, seed=0, threads=None)
+    return with_options(name, *reading, **COMMON)
 
 
 def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tuple[Known, Job]:
@@ -57,55 +61,69 @@ def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tu
     graph, features, labels = unpacked(graph, features, labels, options, reading)
     if (graph is None) == (features is None):
         raise TypeError("give either a graph or features=")
-    if isinstance(labels, str | os.PathLike):
+    if is_path(labels):
         of_labels |= {name: reading.get(name) for name in ("header", "encoding")}
     if has_attribute := "label_attribute" in of_labels:
         if labels is not None:
             raise TypeError("give either labels or label_attribute=")
         reading["label_attribute"] = of_labels.pop("label_attribute")
+    caption = of_labels.get("caption")
     if features is not None:
         made = graph = knn(features, **of_features, **reading, seed=seed, threads=threads)
+        made._captions = captions_of(made.nodes, caption and node_attribute(features, caption))
     elif of_features:
         raise TypeError(f"{min(of_features)}= needs features= in place of the graph")
+    elif isinstance(graph, Graph) and not reading:
+        made = graph
     else:
-        is_made = isinstance(graph, Graph) and not reading
-        made = graph if is_made else Graph(graph, **reading, threads=threads)
+        made = Graph.__new__(Graph)._read(graph, {**reading, "threads": threads}, caption)
+    if options.get("keep_columns"):
+        of_labels["keep_columns"] = True
     labels, run = made.labels if has_attribute else labels, job(seed, threads)
-    return known_labels(made, graph, labels, unknown, kind, of_labels, run), run
+    known = known_labels(made, graph, labels, unknown, kind, of_labels, run)
+    check_captions(caption, known.captions)
+    return known, run
 
 
-def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any]) -> Outcome:
+def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any], **extra: bool) -> Outcome:
     """Runs a task."""
-    own, usual = declared(name), (*declared(*READING), *OPTIONS, "features", "k", "seed", "threads")
-    for option in options.keys() - {*own, *usual}:
+    for option in options.keys() - {*declared(name, *READING), *OPTIONS, *COMMON}:
         raise TypeError(f"{name}() got an unexpected keyword argument {option!r}")
     kind: Kind = "numbers" if options.get("numeric") else "classes"
     kind = "sets" if options.get("multi_label") else kind
     # With unknown=None, the user has said that -1 is a class.
     quiet = "UnknownMarker" if options.get("unknown", UNSET) is None else ""
+    lists = [options.get(it.name) for it in declared(name).values() if it.kind == "Nodes"]
+    files = [it for it in lists if is_path(it) and it not in ("random", "adversary")]
+    inputs = [*files, *filter(is_path, (graph, labels, options.get("features")))]
     known, run = prepared(graph, labels, options, kind)
-    lists = (options.get(it) for it in own if own[it].kind == "Nodes")
-    has_file = any(
-        isinstance(it, str | os.PathLike) and it not in ("random", "adversary") for it in lists
+    title = os.path.splitext(os.path.basename(options.get("report") or ""))[0]
+    data = known.data(bool(files or options.get("output") or options.get("keep_columns")), title)
+    found = outcome_on(name, known, data, options | extra, run, quiet, inputs)
+    return found._replace(
+        own=own_table(data, labels, known) if options.get("keep_columns") else None
     )
-    report = options.get("report")
-    title = "" if report is None else os.path.splitext(os.path.basename(report))[0]
-    return outcome_on(name, known, known.data(has_file, title), options, run, quiet)
 
 
 def outcome_on(
-    name: str, known: Known, data: _core.Data, options: dict[str, Any], run: Job, quiet: str | None
+    name: str,
+    known: Known,
+    data: _core.Data,
+    options: dict[str, Any],
+    run: Job,
+    quiet: str | None = None,
+    inputs: Sequence[Path] = (),
 ) -> Outcome:
-    """Leaves out the warnings of the kind `quiet`, or with None all notes."""
+    """Leaves out the warnings of the kind `quiet`, or with None all notes. `inputs` are kept safe."""
     found = {it: numbered(name, it, value, known.graph._nodes) for it, value in options.items()}
-    columns, probabilities, notes, facts = _core.run(name, data, found, run)
+    columns, probabilities, notes, facts = _core.run(name, data, found, inputs, run)
     lines = noted([note for note in notes if quiet is not None and note[1] != quiet])
     return Outcome(known, data, run, columns, probabilities, lines, facts)
 
 
 def numbered(name: str, option: str, value: Any, nodes: Nodes) -> Any:
     """The numbers of the nodes that an option gives, or any other value as it is."""
-    kind = declared(name)[option].kind
+    kind = declared(name)[option].kind if option in declared(name) else ""
     if kind == "Node" and value is not None:
         return ids(array_of([nodes.number(value)]))
     is_word = isinstance(value, str) and option == "order"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Job, array_of, columns_of, ids, library_of
+from ._arguments import Array, Job, array_of, columns_of, ids, library_of, sparse_rows
 from ._frames import Frame, counts_rows, frame_of, handed
 from ._nodes import Nodes
 from ._options import refuse
@@ -24,9 +24,10 @@ class Reader(NamedTuple):
 
     def convert(self, data: Any) -> Made:
         library = library_of(data)
-        libraries = {"scipy": self.sparse, "networkx": self.networkx, "igraph": self.igraph}
-        if library in libraries:
-            return libraries[library](data)
+        if library in ("networkx", "igraph"):
+            return self.networkx(data) if library == "networkx" else self.igraph(data)
+        if parts := sparse_rows(data):
+            return self.sparse(data.shape, *parts)
         if library == "pandas" and data.ndim == 2 and self.is_matrix(data):
             return self.dense(data[data.index].to_numpy(), Nodes(array_of(data.index.tolist())))
         if frame := frame_of(data):
@@ -69,7 +70,7 @@ class Reader(NamedTuple):
         self.allow("these edges", "two_sided", *names)
         columns, options = with_weights(frame[0], self.options)
         given = handed("the edges", (columns, frame[1]))
-        core, nodes, _ = _core.read_graph(given, options, self.job)
+        core, nodes, *_ = _core.read_graph(given, options, self.job)
         return core, Nodes(array_of(nodes), is_open=True)
 
     def listed(self, columns: Any) -> Made:
@@ -117,21 +118,18 @@ class Reader(NamedTuple):
         self.allow("a matrix")
         return self.ends(ends := np.nonzero(matrix), nodes, matrix[ends])
 
-    def sparse(self, matrix: Any) -> Made:
+    def sparse(self, shape: Any, offsets: Array, targets: Array, numbers: Array) -> Made:
         self.allow("a matrix")
-        if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        if shape[0] != shape[1]:
             raise ValueError(
-                f"the matrix has shape {matrix.shape}, and is not square; for two-sided data B, "
-                "give scipy.sparse.bmat([[None, B], [B.T, None]]), and for features use knn"
+                f"the matrix has shape {shape}, and is not square; for two-sided data B, give "
+                "scipy.sparse.bmat([[None, B], [B.T, None]]), and for features use knn"
             )
-        rows = matrix.tocsr()
-        if not rows.has_canonical_format:
-            (rows := rows.copy()).sum_duplicates()
-        if "unweighted" in self.options and not rows.data.all():
-            (rows := rows.copy()).eliminate_zeros()
-        offsets, weights = rows.indptr.astype(np.int64), self.weights(rows.data, len(rows.data))
-        core = _core.from_matrix(offsets, ids(rows.indices), weights, self.options, self.job)
-        return core, Nodes.numbered(matrix.shape[0])
+        # A stored zero is no edge, even when the weights are ignored.
+        has_zeros = "unweighted" in self.options and not numbers.all()
+        weights = (numbers != 0) * 1.0 if has_zeros else self.weights(numbers, len(numbers))
+        core = _core.from_matrix(offsets, targets, weights, self.options, self.job)
+        return core, Nodes.numbered(shape[0])
 
     def attribute(self, what: str) -> tuple[str | None, bool]:
         """The edges' attribute of the weights, and whether every edge must have it."""

@@ -34,6 +34,7 @@ def predict(
         features: In place of a graph, anything that `knn` takes.
         obsp, use_rep, key_added: For an AnnData: the key of its graph, or of the embedding to use
             instead; and the column of `obs` to write. `labels` may then name a column of `obs`.
+        output: Also write the table to this file, as .tsv, .csv, .xlsx or .parquet.
         seed: The seed of all random choices.
         threads: How many to use; all cores by default. It never changes a result.
 
@@ -46,13 +47,13 @@ def predict(
     """
     is_table = options.get("numeric") or options.get("explain") is not None
     shown = options.get("probabilities", False)
-    options.update(method=method, probabilities=shown or not is_table)
     key = key_of(cells := options.get("features") if graph is None else graph, labels, options)
-    found = outcome("predict", graph, labels, options)
+    options["method"] = method
+    found = outcome("predict", graph, labels, options, wants_probabilities=not is_table)
     if key:
         annotate(cells, key, found.table())
     if is_table:
-        return found.table()
+        return found.own.beside(found.table()) if found.own else found.table()
     if options.get("multi_label"):
         return MultiLabelPrediction(found, shown)
     return Prediction(found, method, shown)

@@ -13,7 +13,9 @@ def is_tensor(kind: type) -> bool:
 
 
 def untensored(value: Any) -> Any:
-    """A tensor as a dense array, or as a number if it has no axis. All else stays as it is."""
+    """A tensor, or each in a list, as a dense array or a number. All else stays as it is."""
+    if isinstance(value, list | tuple) and value and is_tensor(type(value[0])):
+        return (list if isinstance(value, list) else tuple)(map(untensored, value))
     if is_tensor(type(value)):
         value = value.detach().cpu().to_dense()
         # NumPy lacks torch's short floats.
@@ -22,9 +24,22 @@ def untensored(value: Any) -> Any:
     return value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
 
 
-def rows_of(features: Any) -> Any:
-    """The same for a tensor, or for a list with one in each row."""
-    return list(map(untensored, features)) if isinstance(features, list) else untensored(features)
+def single(value: Any) -> Any:
+    """The same, but one number also if it has an axis, as a row of OGB's labels does."""
+    value = untensored(value)
+    return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+
+
+def is_sparse(value: Any) -> bool:
+    return is_tensor(type(value)) and "sparse" in str(value.layout)
+
+
+def compressed(tensor: Any) -> tuple[Any, Any, Any]:
+    """The offsets, columns and values of a sparse matrix's rows."""
+    entries = tensor.detach().cpu().to_sparse_coo().coalesce()
+    rows, columns = untensored(entries.indices())
+    offsets = np.searchsorted(rows, np.arange(tensor.shape[0] + 1))
+    return offsets, columns, untensored(entries.values())
 
 
 def entries_of(data: Any, weight: Any) -> Entries | None:
@@ -32,12 +47,6 @@ def entries_of(data: Any, weight: Any) -> Entries | None:
 
     `weight` is an array, or the name of one.
     """
-    if is_tensor(type(data)) and "sparse" in str(data.layout):
-        if data.ndim != 2 or data.shape[0] != data.shape[1] or weight is not None:
-            raise ValueError("give a square sparse tensor, whose entries are the weights")
-        entries = data.detach().cpu().to_sparse_coo().coalesce()
-        ends, numbers = untensored(entries.indices()), untensored(entries.values())
-        return data.shape[0], ends, numbers
     if hasattr(data, "edge_types"):
         raise TypeError("the graph has several kinds of node; give its to_homogeneous()")
 
