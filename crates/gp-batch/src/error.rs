@@ -23,6 +23,9 @@ pub enum PredictError {
         /// The number of classes.
         classes: usize,
     },
+    /// The features or the links were made for another graph.
+    #[error("{}", ModelError::ForeignEvidence)]
+    ForeignEvidence,
     /// The labels do not belong to the graph.
     #[error(transparent)]
     Graph(#[from] GraphError),
@@ -51,6 +54,7 @@ impl From<ModelError> for PredictError {
         match error {
             ModelError::NoLabels => Self::NoLabels,
             ModelError::TooManyScores { nodes, classes } => Self::TooManyScores { nodes, classes },
+            ModelError::ForeignEvidence => Self::ForeignEvidence,
             ModelError::Graph(error) => error.into(),
             ModelError::Cancelled(cancelled) => cancelled.into(),
         }

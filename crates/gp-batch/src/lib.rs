@@ -8,7 +8,7 @@ mod online;
 mod pred;
 mod predictor;
 
-pub use auto::Auto;
+pub use auto::{Auto, Informed};
 pub use classic::{Harmonic, MinCut, Poisson, Spreading, Tikhonov};
 pub use committee::{Committee, Wta};
 pub use error::{PredictError, Result};

@@ -54,7 +54,16 @@ impl Batch {
                 hidden.hidden_from = fold as u32;
             }
         }
+        Self::of_labels(components, labels, nodes, classes, folds)
+    }
 
+    fn of_labels(
+        components: &Arc<Components>,
+        labels: Vec<Label>,
+        nodes: usize,
+        classes: usize,
+        folds: usize,
+    ) -> Self {
         let mut block_starts = vec![0; nodes.div_ceil(LANES) + 1];
         labels.iter().for_each(|label| block_starts[label.node.index() / LANES + 1] += 1);
         (1..block_starts.len()).for_each(|block| block_starts[block] += block_starts[block - 1]);
@@ -93,6 +102,31 @@ impl Batch {
 
     pub fn blank_table(&self) -> Scores {
         Scores::zeros(self.nodes, self.sizes.len() * self.classes)
+    }
+
+    /// Each class's share of the labels. The hidden ones count too, or each fold would make its own
+    /// classes look rare.
+    pub fn shares(&self) -> Vec<f32> {
+        let mut sizes = vec![1.0; self.classes];
+        self.labels.iter().for_each(|label| sizes[label.class] += 1.0);
+        let total: f32 = sizes.iter().sum();
+        sizes.iter().map(|size| size / total).collect()
+    }
+
+    /// The labels that `fold` hides.
+    pub fn hidden(&self, fold: usize) -> impl Iterator<Item = &Label> {
+        self.labels.iter().filter(move |label| !label.is_seen_by(fold))
+    }
+
+    /// For each label, the fold that hides it.
+    pub fn hidden_from(&self) -> Vec<Option<usize>> {
+        let fold = |label: &Label| self.folds().find(|&fold| !label.is_seen_by(fold));
+        self.labels.iter().map(fold).collect()
+    }
+
+    /// The same labels and folds, on another graph of the same nodes.
+    pub fn on(&self, components: &Arc<Components>) -> Self {
+        Self::of_labels(components, self.labels.clone(), self.nodes, self.classes, self.sizes.len())
     }
 
     /// The number of labels that a fold sees for the average class.

@@ -8,11 +8,9 @@ use gp_graph::{Cancelled, ClassId, Labels, NodeId, Run};
 use rand::seq::IndexedRandom;
 
 use crate::combine::Combiner;
-use crate::ensemble::Ensemble;
+use crate::ensemble::{Ensemble, Setting};
 use crate::lanes::Lane;
-use crate::reach::Reached;
-use crate::sample::sample;
-use crate::sweep::Walk;
+use crate::sample::informed_sample;
 
 /// Real classes follow clusters less closely than the model's own answer does.
 const DISCOUNT: f32 = 0.81;
@@ -22,7 +20,7 @@ const LOG_SCALE_DEVIATION: f32 = 0.5;
 
 /// Centres the prior of the combiner's scale where its mean confidence is the bootstrap's accuracy.
 pub(crate) fn bootstrap(
-    walk: Walk,
+    setting: Setting,
     ensemble: &Ensemble,
     known: &Labels,
     combiner: &mut Combiner,
@@ -31,12 +29,12 @@ pub(crate) fn bootstrap(
     run: &Run,
 ) -> Result<(), Cancelled> {
     let seed = run.seed.child("bootstrap", 0);
-    let nodes = sample(walk.graph, &ensemble.batch.reach[0], seed, |it| it != Reached::ByNone);
+    let nodes = informed_sample(setting.walk.graph, setting.evidence, &ensemble.batch, seed);
     let answers = |combiner: &Combiner, blocks: &[Vec<Lane>]| {
         Vec::from_iter(blocks.iter().flat_map(|values| combiner.answers(values)).take(nodes.len()))
     };
 
-    let first = ensemble.score_all(walk, 0, &nodes);
+    let first = ensemble.score_all(setting, 0, &nodes);
     let own = |(&node, (class, _)): (&NodeId, _)| known[node].unwrap_or(class);
     let pretended = Vec::from_iter(nodes.iter().zip(answers(combiner, &first)).map(own));
     let mut members = vec![Vec::new(); known.class_count()];
@@ -47,7 +45,7 @@ pub(crate) fn bootstrap(
         for (node, class) in known.known() {
             drawn.set(members[class].choose(&mut stream).copied().unwrap_or(node), Some(class));
         }
-        let again = answers(combiner, &fit(&drawn)?.score_all(walk, 0, &nodes));
+        let again = answers(combiner, &fit(&drawn)?.score_all(setting, 0, &nodes));
         let unknown =
             (0..nodes.len()).filter(|&at| drawn[nodes[at]].or(known[nodes[at]]).is_none());
         let pairs = Vec::from_iter(unknown.map(|at| (pretended[at], again[at].0)));

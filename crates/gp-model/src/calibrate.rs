@@ -89,7 +89,8 @@ pub fn calibrate<E: From<ModelError>>(
     let held_out = HeldOut::count(&combiner.judge(examples.iter()), known, &components);
 
     let (reach, combiner) = (&Reach::new(&components, known.known()), &combiner);
-    Ok(Prediction::assemble(answers.swap_remove(0), known, reach, held_out, || {
+    let is_reached = |node| reach.at(node) != Reached::ByNone;
+    Ok(Prediction::assemble(answers.swap_remove(0), known, is_reached, held_out, || {
         let mut values = lanes::room_for(2 * classes);
         move |nodes: &[_], rows: &[_], found: &mut [_]| {
             describe(reach, nodes, rows, &mut values);

@@ -17,6 +17,8 @@ const SCALE_DEVIATION: f32 = 0.7;
 const HALF_TRUSTED: f32 = 40.0;
 /// A score that takes less than this off the log-loss of a held-out label is not worth computing.
 const NEGLIGIBLE_LOSS: f64 = 0.002;
+/// With fewer held-out labels, a [`Signal::fitted`] gets no weight below 0.
+const SIGN_TRUSTED: usize = 500;
 
 /// How a signal enters the log-odds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,11 +40,29 @@ pub(crate) struct Signal {
     deviation: f32,
     /// That of the weights by which one class's score counts for each other class; 0 for none.
     pair_deviation: f32,
+    /// Whether it takes many held-out labels to give it a weight below 0.
+    is_positive: bool,
 }
 
 impl Signal {
     pub const fn score(name: &'static str, mean: f32, deviation: f32) -> Self {
-        Self { name, kind: Kind::Score, mean, deviation, pair_deviation: 0.0 }
+        Self { name, kind: Kind::Score, mean, deviation, pair_deviation: 0.0, is_positive: false }
+    }
+
+    /// The score of a model that was itself fitted to the labels. Hiding a label moves such a model
+    /// away from it, so a useless one seems to point the wrong way.
+    pub const fn fitted(name: &'static str, mean: f32, deviation: f32) -> Self {
+        Self { is_positive: true, ..Self::score(name, mean, deviation) }
+    }
+
+    /// With its prior mean times `trust`, and a narrower prior where that is low.
+    pub fn trusted(self, trust: f32) -> Self {
+        if self.kind != Kind::Score || trust == 1.0 {
+            return self;
+        }
+        let low = 0.4;
+        let deviation = self.deviation * (low + (1.0 - low) * trust.min(1.0));
+        Self { mean: self.mean * trust, deviation, ..self }
     }
 
     pub const fn offset(name: &'static str) -> Self {
@@ -77,10 +97,19 @@ pub(crate) struct Examples {
 impl Examples {
     /// Every one of `nodes` has a label in `truth`.
     pub fn new(values: Vec<Lane>, nodes: &[NodeId], truth: &Labels) -> Self {
-        Self {
-            values,
-            truth: nodes.iter().filter_map(|&node| Some((node, truth[node]?))).collect(),
-        }
+        Self::of(values, nodes.iter().filter_map(|&node| Some((node, truth[node]?))).collect())
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = ClassId> {
+        self.truth.iter().map(|label| label.1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.truth.len()
+    }
+
+    pub fn of(values: Vec<Lane>, truth: Vec<(NodeId, ClassId)>) -> Self {
+        Self { values, truth }
     }
 }
 
@@ -149,8 +178,23 @@ impl Combiner {
 
     /// Minimises the log-loss on `examples` plus the priors' penalty, and returns that minimum.
     pub fn fit<'a>(&mut self, examples: impl Blocks<'a>) -> f64 {
+        let count = examples.clone().map(|block| block.truth.len()).sum::<usize>();
+        loop {
+            let (loss, mut is_done) = (self.fit_freely(examples.clone(), count), true);
+            for ((signal, _), &weight) in self.scores.iter_mut().zip(&self.weights) {
+                if signal.is_positive && weight < 0.0 && count < SIGN_TRUSTED {
+                    (signal.mean, signal.deviation, is_done) = (0.0, 0.0, false);
+                }
+            }
+            if is_done {
+                return loss;
+            }
+        }
+    }
+
+    fn fit_freely<'a>(&mut self, examples: impl Blocks<'a>, count: usize) -> f64 {
         // A rough curvature for each weight: a covariate's weight sees only its own class's examples.
-        let count = 0.2 * examples.clone().map(|block| block.truth.len()).sum::<usize>() as f32;
+        let count = 0.2 * count as f32;
         let seen = |at| if at <= self.scores.len() { count } else { count / self.classes as f32 };
         let variances = self.signals().map(|signal| self.trust * signal.deviation.powi(2));
         let variances = [self.scale_prior.1.powi(2)].into_iter().chain(variances).enumerate();
@@ -175,6 +219,7 @@ impl Combiner {
     ///
     /// A score of prior mean 0 that adds next to nothing loses its weight, and need not be computed.
     pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<(NodeId, ClassId)> {
+        let unfitted = self.clone();
         self.fit(examples.iter());
         let labels = examples.iter().map(|block| block.truth.len()).sum::<usize>() as f64;
         let limit = self.loss(&self.weights, examples.iter()).0 + NEGLIGIBLE_LOSS * labels;
@@ -195,7 +240,7 @@ impl Combiner {
         }
         let half = |which: usize| halves[which].1.iter().copied();
         let judge = |which: usize| {
-            let mut other = self.clone();
+            let mut other = unfitted.clone();
             other.fit(half(1 - which));
             other.judge(half(which))
         };
@@ -205,6 +250,20 @@ impl Combiner {
     /// The name of each score, with its weight.
     pub fn score_weights(&self) -> impl Iterator<Item = (&'static str, f32)> {
         self.scores.iter().zip(&self.weights).map(|(term, &weight)| (term.0.name, weight))
+    }
+
+    /// Whether the values from `place` on have any weight.
+    pub fn heeds(&self, place: usize) -> bool {
+        self.scores
+            .iter()
+            .zip(&self.weights)
+            .any(|(term, &weight)| term.1 == place && weight != 0.0)
+            || self.covariates.iter().any(|term| term.1 == place)
+    }
+
+    /// Writes the log-odds of each class.
+    pub fn log_odds(&self, values: &[Lane], classes: &mut [Lane]) {
+        vectorized!(self.weighted_sums(&self.weights, values, classes));
     }
 
     /// The signal of each weight.
@@ -239,6 +298,12 @@ impl Combiner {
 
     #[inline(always)]
     fn probabilities(&self, weights: &[f32], values: &[Lane], classes: &mut [Lane]) {
+        self.weighted_sums(weights, values, classes);
+        lanes::softmax(classes);
+    }
+
+    #[inline(always)]
+    fn weighted_sums(&self, weights: &[f32], values: &[Lane], classes: &mut [Lane]) {
         let (shared, own) = weights.split_at(self.scores.len());
         for (class, result) in classes.iter_mut().enumerate() {
             let mut odds = Lane::ZERO;
@@ -250,7 +315,6 @@ impl Combiner {
             }
             *result = odds;
         }
-        lanes::softmax(classes);
     }
 
     /// The log-loss, and its slope in each weight.

@@ -27,6 +27,9 @@ pub enum ModelError {
         /// The number of classes.
         classes: usize,
     },
+    /// The features or the links were made for another graph, or their parts differ in size.
+    #[error("the features or the links do not fit the graph")]
+    ForeignEvidence,
     /// The labels, or a node, do not belong to the graph, or memory cannot hold the job.
     #[error(transparent)]
     Graph(#[from] GraphError),

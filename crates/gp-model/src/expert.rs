@@ -1,28 +1,57 @@
 //! What an expert is: something that learns from the labels that a fold sees, and scores nodes.
 
+use gp_features::Dense;
 use gp_graph::{Cancelled, NodeId, Run};
 
 use crate::batch::{Batch, Label};
 use crate::combine::Signal;
+use crate::evidence::Evidence;
 use crate::lanes::{LANES, Lane};
 use crate::plan::Plan;
 use crate::reach::Reached;
+use crate::regime::Regimes;
+use crate::source::Source;
 use crate::sweep::{Block, Walk};
 
-type Fitted = Result<Box<dyn Expert>, Cancelled>;
+pub(crate) type Fitted = Result<Box<dyn Expert>, Cancelled>;
 
 /// An entry of the list of experts.
 pub(crate) struct Definition {
     /// What it says about a node, each with the prior of its weight.
     pub signals: &'static [Signal],
+    /// In each regime, a factor for the means of those priors.
+    pub trust: Regimes,
+    pub source: Source,
+    pub stage: Stage,
+    /// How many of it a job has. Most have one or none.
+    pub copies: fn(&Evidence, &Plan) -> usize,
     pub fit: fn(&Training, &Run) -> Fitted,
 }
 
+/// When an expert joins the ensemble.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// At once. These few choose the weights of the edges, and may prove enough.
+    Graph,
+    /// When those are settled.
+    Evidence,
+    /// Then, to learn from what all earlier ones believe of the unknown nodes.
+    Taught,
+    /// At the end, so that it scores all nodes only if the held-out labels give it a weight.
+    Last,
+}
+
 /// What an expert learns from. For each fold of the batch, it may use the labels that the fold sees.
+#[derive(Clone, Copy)]
 pub(crate) struct Training<'a> {
     pub walk: Walk<'a>,
+    pub evidence: &'a Evidence,
     pub batch: &'a Batch,
     pub plan: &'a Plan,
+    /// Which of its copies it is.
+    pub copy: usize,
+    /// For a taught expert, each fold's sharpened probabilities, with the labels that it sees.
+    pub beliefs: Option<&'a Dense>,
 }
 
 /// An expert, fitted for all the folds of a batch at once.
@@ -37,6 +66,7 @@ pub(crate) trait Expert: Send + Sync {
 /// A block of nodes, as one fold sees them.
 pub(crate) struct Query<'a> {
     pub walk: Walk<'a>,
+    pub evidence: &'a Evidence,
     pub batch: &'a Batch,
     pub fold: usize,
     /// In ascending order.

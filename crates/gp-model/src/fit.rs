@@ -7,20 +7,18 @@ use gp_graph::{Cancelled, Components, Graph, Labels, NodeId, Run};
 use crate::batch::Batch;
 use crate::bootstrap::bootstrap;
 use crate::combine::{Combiner, Examples};
-use crate::ensemble::{Ensemble, signals};
-use crate::expert::Training;
+use crate::ensemble::{Ensemble, Setting};
+use crate::evidence::Evidence;
 use crate::folds::deal;
 use crate::held_out::HeldOut;
-use crate::lanes::LANES;
 use crate::plan::{Plan, Stats};
 use crate::reach::Reach;
+use crate::reweigh::choose_weights;
 use crate::sweep::Walk;
-use crate::weights::{LogWeights, Weights};
+use crate::weights::Weights;
 
-/// The factor between the powers of the weights that are tried.
-const POWER_STEP: f32 = 3.0;
-/// Another power must lower the held-out log-loss by this much.
-const CLEAR_GAIN: f64 = 1.0;
+/// Experts that leave one in so many of the errors of guessing need no help.
+const SOLVED: usize = 20;
 
 /// The labels, and how they will be held out.
 pub(crate) struct Problem {
@@ -31,7 +29,7 @@ pub(crate) struct Problem {
     folds: Vec<Vec<NodeId>>,
 }
 
-/// All of a model but its graph.
+/// All of a model but its graph and its evidence.
 pub(crate) struct Fit {
     pub problem: Problem,
     pub weights: Arc<Weights>,
@@ -42,10 +40,9 @@ pub(crate) struct Fit {
 }
 
 /// The experts on one choice of weights, and their out-of-fold scores.
-struct Trained {
-    weights: Arc<Weights>,
-    ensemble: Ensemble,
-    examples: Vec<Examples>,
+pub(crate) struct Trained {
+    pub ensemble: Ensemble,
+    pub examples: Vec<Examples>,
 }
 
 impl Problem {
@@ -63,82 +60,88 @@ impl Problem {
     pub fn fit(
         self,
         graph: &Graph,
+        evidence: &Evidence,
         weights: Option<Arc<Weights>>,
         run: &Run,
     ) -> Result<Fit, Cancelled> {
-        let Trained { weights, mut ensemble, examples } = match weights {
-            Some(weights) => self.train(graph, weights, run)?,
-            None => self.choose_weights(graph, run)?,
+        let (weights, mut first_stage) = match weights {
+            Some(weights) => (weights, None),
+            None => choose_weights(&self, graph, evidence, run)?,
         };
-        let (walk, mut combiner) = (Walk::new(graph, &weights), self.prior());
-        if let draws @ 1.. = self.plan.bootstrap_draws {
-            let fit = |drawn: &Labels| self.ensemble(walk, drawn, &[Vec::new()], run);
-            bootstrap(walk, &ensemble, &self.known, &mut combiner, fit, draws, run)?;
+        let setting = Setting { walk: Walk::new(graph, &weights), evidence, plan: &self.plan };
+        let mut is_whole = setting.has_later_experts();
+        let mut combined = None;
+        if is_whole && self.plan.is_large && evidence.features.is_none() {
+            let trained = first_stage.map_or_else(|| self.train(setting, false, run), Ok)?;
+            let (combiner, held_out) = self.combine(setting, &trained, run)?;
+            is_whole = held_out
+                .is_none_or(|it| SOLVED * (it.labels - it.right) > it.labels - it.commonest);
+            (first_stage, combined) = (Some(trained), (!is_whole).then_some((combiner, held_out)));
         }
-        let held_out =
-            HeldOut::count(&combiner.cross_fit(&examples), &self.known, &self.components);
+        let trained = match first_stage.filter(|_| !is_whole || self.spare_folds() >= 0) {
+            Some(Trained { mut ensemble, .. }) if is_whole => {
+                ensemble.complete(setting, run)?;
+                Trained { examples: ensemble.examples(setting), ensemble }
+            }
+            Some(trained) => trained,
+            None => self.train(setting, is_whole, run)?,
+        };
+        let (combiner, held_out) =
+            combined.map_or_else(|| self.combine(setting, &trained, run), Ok)?;
+        let mut ensemble = trained.ensemble;
         if self.plan.fold_answers {
-            let revealed = ensemble.batch.reveal(&self.components);
-            let training = &Training { walk, batch: &ensemble.batch, plan: &self.plan };
-            ensemble.experts.iter_mut().for_each(|expert| expert.learn(training, &revealed));
+            ensemble.reveal(setting, &self.components);
         }
         Ok(Fit { problem: self, weights, ensemble, combiner, held_out })
     }
 
-    /// The experts, fitted once without each of the sets of `hidden` labels.
-    pub fn ensemble(
-        &self,
-        walk: Walk,
-        known: &Labels,
-        hidden: &[Vec<NodeId>],
-        run: &Run,
-    ) -> Result<Ensemble, Cancelled> {
-        Ensemble::fit(walk, Batch::new(&self.components, known, hidden), &self.plan, run)
+    /// How many more folds one table could hold. Below 0, the folds take several batches.
+    pub fn spare_folds(&self) -> isize {
+        self.plan.folds_at_once as isize - self.folds.len() as isize
     }
 
-    fn train(&self, graph: &Graph, weights: Arc<Weights>, run: &Run) -> Result<Trained, Cancelled> {
-        let (walk, mut examples, mut last) = (Walk::new(graph, &weights), Vec::new(), None);
+    /// The experts of the first stage or of all, fitted once without each of the sets of `hidden` labels.
+    pub fn ensemble(
+        &self,
+        setting: Setting,
+        known: &Labels,
+        hidden: &[Vec<NodeId>],
+        is_whole: bool,
+        run: &Run,
+    ) -> Result<Ensemble, Cancelled> {
+        let mut ensemble =
+            Ensemble::fit(setting, Batch::new(&self.components, known, hidden), run)?;
+        if is_whole {
+            ensemble.complete(setting, run)?;
+        }
+        Ok(ensemble)
+    }
+
+    pub fn train(&self, setting: Setting, is_whole: bool, run: &Run) -> Result<Trained, Cancelled> {
+        let (mut examples, mut last) = (Vec::new(), None);
         // The batch that answers comes last, so that no two are in memory at once.
         for hidden in self.folds.chunks(self.plan.folds_at_once).rev() {
             drop(last.take());
-            let ensemble = last.insert(self.ensemble(walk, &self.known, hidden, run)?);
-            for (fold, nodes) in hidden.iter().enumerate() {
-                let blocks =
-                    ensemble.score_all(walk, fold, nodes).into_iter().zip(nodes.chunks(LANES));
-                examples.extend(
-                    blocks.map(|(values, nodes)| Examples::new(values, nodes, &self.known)),
-                );
-            }
+            let ensemble =
+                last.insert(self.ensemble(setting, &self.known, hidden, is_whole, run)?);
+            examples.extend(ensemble.examples(setting));
         }
-        Ok(Trained { weights, ensemble: last.expect("some fold answers"), examples })
+        Ok(Trained { ensemble: last.expect("some fold answers"), examples })
     }
 
-    fn prior(&self) -> Combiner {
-        let held_out = self.folds.iter().map(Vec::len).sum();
-        Combiner::new(&signals(), self.known.class_count(), self.plan.weighs_class_pairs, held_out)
-    }
-
-    /// Trains with the likely power of the weights, and then with its rivals until one does better.
-    fn choose_weights(&self, graph: &Graph, run: &Run) -> Result<Trained, Cancelled> {
-        let train = |weights| self.train(graph, Arc::new(weights), run);
-        let Some(logs) = LogWeights::of(graph) else { return train(Weights::new(graph, None)) };
-        let likely = logs.likely_power();
-        let first = train(logs.raised(likely))?;
-        // The spread of weights that need no sharpening may be noise or the whole signal, which even
-        // a few labels can tell.
-        if self.plan.folds == 0 || (likely > 1.0 && !self.plan.tunes_similar_weights) {
-            return Ok(first);
+    fn combine(
+        &self,
+        setting: Setting,
+        Trained { ensemble, examples }: &Trained,
+        run: &Run,
+    ) -> Result<(Combiner, Option<HeldOut>), Cancelled> {
+        let mut combiner = ensemble.prior(setting, examples);
+        if let draws @ 1.. = self.plan.bootstrap_draws {
+            let fit =
+                |drawn: &_| self.ensemble(setting, drawn, &[Vec::new()], ensemble.is_whole, run);
+            bootstrap(setting, ensemble, &self.known, &mut combiner, fit, draws, run)?;
         }
-        let loss = |trained: &Trained| self.prior().fit(trained.examples.iter());
-        let to_beat = loss(&first) - CLEAR_GAIN;
-        // Large experts are trained again, so that no two sets of them are in memory at once.
-        let first = (self.plan.folds_at_once > self.folds.len()).then_some(first);
-        for power in [likely / POWER_STEP, likely * POWER_STEP] {
-            let rival = train(logs.raised(power))?;
-            if loss(&rival) < to_beat {
-                return Ok(rival);
-            }
-        }
-        first.map_or_else(|| train(logs.raised(likely)), Ok)
+        let held_out = HeldOut::count(&combiner.cross_fit(examples), &self.known, &self.components);
+        Ok((combiner, held_out))
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod average;
 mod batch;
 mod bootstrap;
 mod buffer;
@@ -8,6 +9,7 @@ mod combine;
 mod diffusion;
 mod ensemble;
 mod error;
+mod evidence;
 mod expert;
 mod experts;
 mod fit;
@@ -19,20 +21,27 @@ mod model;
 mod plan;
 mod prediction;
 mod reach;
+mod regime;
+mod regress;
+mod reweigh;
 mod sample;
 mod scores;
 mod smoothing;
+mod source;
 mod sweep;
 mod weights;
 
 pub use calibrate::{Question, calibrate};
 pub use error::{MAX_SCORES, ModelError};
+pub use evidence::{Evidence, Extras, embed};
 pub use held_out::HeldOut;
 pub use model::Model;
 pub use plan::Plan;
 pub use prediction::Prediction;
 pub use reach::{Reach, Reached};
+pub use regress::regress;
 pub use scores::Scores;
+pub use source::Source;
 
 // The crate whose types appear in this API, so that a dependent needs no other.
 pub use gp_graph;

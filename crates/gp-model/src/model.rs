@@ -4,22 +4,30 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use gp_graph::{Basis, Cancelled, ClassId, Components, Graph, GraphError, Labels, NodeId, Run};
+use gp_graph::{
+    Basis, Cancelled, ClassId, Components, Graph, GraphError, Labels, NodeId, Run, Seed,
+};
 use rayon::prelude::*;
 
 use crate::diffusion::contributions;
+use crate::ensemble::Setting;
 use crate::error::ModelError;
+use crate::evidence::Evidence;
 use crate::fit::{Fit, Problem};
 use crate::folds::deal;
 use crate::lanes::{self, LANES, Lane};
 use crate::plan::Plan;
 use crate::prediction::Prediction;
-use crate::reach::Reached;
+use crate::sample::informed_sample;
 use crate::scores::Scores;
+use crate::source::Source;
 use crate::sweep::Walk;
+use crate::weights::Weights;
 
 /// The most rows of scores that a fit keeps for each node, and for each held-out label.
 const ROWS: [usize; 2] = [3, 12];
+/// The same with features.
+const ROWS_WITH_FEATURES: [usize; 2] = [12, 24];
 
 /// The experts and their combiner, fitted to the labels of one graph.
 ///
@@ -31,6 +39,7 @@ const ROWS: [usize; 2] = [3, 12];
 /// four-byte scores.
 pub struct Model<G> {
     graph: G,
+    evidence: Arc<Evidence>,
     fit: Fit,
 }
 
@@ -41,20 +50,53 @@ impl<G: Deref<Target = Graph>> Model<G> {
     /// When no label is known, the labels do not fit the graph, the job is past
     /// [`MAX_SCORES`](crate::MAX_SCORES), or it is cancelled.
     pub fn fit(graph: G, known: &Labels, run: &Run) -> Result<Self, ModelError> {
-        ModelError::check_input(&graph, known, ROWS)?;
-        let problem = Problem::new(&graph, known, Arc::new(Components::of(&graph)), run);
-        Ok(Self { fit: problem.fit(&graph, None, run)?, graph })
+        Self::fit_with(graph, Arc::default(), known, run)
     }
 
-    /// A model of other labels on the same graph. It keeps this one's components and edge weights.
+    /// The same, with `evidence` about the graph for further experts.
+    ///
+    /// # Errors
+    /// Also when the evidence is another graph's.
+    pub fn fit_with(
+        graph: G,
+        evidence: Arc<Evidence>,
+        known: &Labels,
+        run: &Run,
+    ) -> Result<Self, ModelError> {
+        Self::fit_on(graph, evidence, None, known, run)
+    }
+
+    /// A model of other labels on the same graph. It keeps this one's evidence and components, and
+    /// its edge weights unless there are kinds of link, which may matter otherwise for these labels.
     ///
     /// # Errors
     /// As for [`fit`](Self::fit).
     pub fn refit(&self, known: &Labels, run: &Run) -> Result<Model<&Graph>, ModelError> {
-        let (graph, weights) = (&*self.graph, Arc::clone(&self.fit.weights));
-        ModelError::check_input(graph, known, ROWS)?;
-        let problem = Problem::new(graph, known, Arc::clone(&self.fit.problem.components), run);
-        Ok(Model { fit: problem.fit(graph, Some(weights), run)?, graph })
+        Model::fit_on(&*self.graph, Arc::clone(&self.evidence), Some(&self.fit), known, run)
+    }
+
+    fn fit_on(
+        graph: G,
+        evidence: Arc<Evidence>,
+        earlier: Option<&Fit>,
+        known: &Labels,
+        run: &Run,
+    ) -> Result<Self, ModelError> {
+        let rows = if evidence.features.is_some() { ROWS_WITH_FEATURES } else { ROWS };
+        ModelError::check_input(&graph, known, rows)?;
+        evidence.check_fits(&graph)?;
+        let kept = earlier.map(|fit| Arc::clone(&fit.problem.components));
+        let components = kept.unwrap_or_else(|| Arc::new(Components::of(&graph)));
+        let weights: Option<Arc<Weights>> =
+            earlier.filter(|_| evidence.relations.kinds < 2).map(|fit| Arc::clone(&fit.weights));
+        let fit =
+            Problem::new(&graph, known, components, run).fit(&graph, &evidence, weights, run)?;
+        Ok(Self { graph, evidence, fit })
+    }
+
+    /// What is known besides the graph.
+    pub fn evidence(&self) -> &Arc<Evidence> {
+        &self.evidence
     }
 
     /// The graph.
@@ -82,17 +124,52 @@ impl<G: Deref<Target = Graph>> Model<G> {
         self.fit.combiner.score_weights()
     }
 
+    /// What the answers rest on, by kind of evidence, from a sample of the unknown nodes.
+    ///
+    /// Each kind adds to the log-odds by which a node's answer leads the average class. These are
+    /// the shares of the kinds that add anything on the whole, the largest first.
+    pub fn sources(&self) -> Vec<(Source, f32)> {
+        let batch = &self.fit.ensemble.batch;
+        let mut nodes = informed_sample(&self.graph, &self.evidence, batch, Seed::default());
+        nodes.retain(|&node| self.known()[node].is_none());
+        self.sources_of(&nodes)
+    }
+
+    /// The same for one node. A known label rests on none.
+    ///
+    /// # Panics
+    /// When the node does not exist.
+    pub fn sources_at(&self, node: NodeId) -> Vec<(Source, f32)> {
+        self.sources_of(self.known()[node].is_none().then_some(node).as_slice())
+    }
+
+    fn sources_of(&self, nodes: &[NodeId]) -> Vec<(Source, f32)> {
+        let Fit { ensemble, combiner, .. } = &self.fit;
+        let mut shares = ensemble.leads(self.setting(), combiner, nodes);
+        shares.retain(|share| share.1 > 0.0);
+        let total: f32 = shares.iter().map(|share| share.1).sum();
+        shares.iter_mut().for_each(|share| share.1 /= total);
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        shares
+    }
+
     /// A label for every node, with the probability of each class.
     pub fn predict(&self) -> Prediction {
-        let (Fit { ensemble, combiner, held_out, .. }, walk) = (&self.fit, self.walk());
+        let (Fit { ensemble, combiner, held_out, .. }, setting) = (&self.fit, self.setting());
         let (known, reach) = (self.known(), &ensemble.batch.reach[0]);
         let table = Scores::zeros(known.node_count(), known.class_count());
-        Prediction::assemble(table, known, reach, *held_out, || {
-            let mut scoring = ensemble.scoring(walk, 0, Some(combiner));
-            move |nodes: &[_], _: &[_], found: &mut [_]| {
-                combiner.predict(scoring.score(nodes), found)
-            }
-        })
+        Prediction::assemble(
+            table,
+            known,
+            |node| setting.informs(reach, node),
+            *held_out,
+            || {
+                let mut scoring = ensemble.scoring(setting, 0, Some(combiner));
+                move |nodes: &[_], _: &[_], found: &mut [_]| {
+                    combiner.predict(scoring.score(nodes), found)
+                }
+            },
+        )
     }
 
     /// The label of one node, with its confidence and its basis, as [`predict`](Self::predict) has them.
@@ -101,13 +178,13 @@ impl<G: Deref<Target = Graph>> Model<G> {
     /// When the node does not exist.
     pub fn answer(&self, node: NodeId) -> (ClassId, f32, Basis) {
         let Fit { ensemble, combiner, .. } = &self.fit;
-        let mut scoring = ensemble.scoring(self.walk(), 0, Some(combiner));
+        let mut scoring = ensemble.scoring(self.setting(), 0, Some(combiner));
         let (class, confidence) =
             combiner.answers(scoring.score(&[node])).next().expect("a block has places");
-        match (self.known()[node], ensemble.batch.reach[0].at(node)) {
+        match (self.known()[node], self.setting().informs(&ensemble.batch.reach[0], node)) {
             (Some(class), _) => (class, 1.0, Basis::Known),
-            (None, Reached::ByNone) => (class, confidence, Basis::Prior),
-            (None, _) => (class, confidence, Basis::Graph),
+            (None, false) => (class, confidence, Basis::Prior),
+            (None, true) => (class, confidence, Basis::Graph),
         }
     }
 
@@ -122,13 +199,13 @@ impl<G: Deref<Target = Graph>> Model<G> {
             return Err(GraphError::NoSuchNode { node, nodes }.into());
         }
         let (batch, steps) = (&self.fit.ensemble.batch, self.plan().steps);
-        let parts = contributions(&self.walk(), batch, node, steps, run)?;
+        let parts = contributions(&self.setting().walk, batch, node, steps, run)?;
         // Momentum leaves small ripples below zero.
         Ok(parts.into_iter().map(|part| part.max(0.0)).collect())
     }
 
-    /// Hides every known label in turn, in the plan's `audit_folds`. Each that another label reaches
-    /// goes to `judge`, with its probabilities from the experts that did not see it. A class of which
+    /// Hides every known label in turn, in the plan's `audit_folds`. Each that has features, or
+    /// that another label reaches, goes to `judge`, with its probabilities from the experts that did not see it. A class of which
     /// they saw no label has none.
     ///
     /// # Errors
@@ -138,17 +215,18 @@ impl<G: Deref<Target = Graph>> Model<G> {
         run: &Run,
         judge: impl Fn(NodeId, &[f32]) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let (Fit { problem, combiner, .. }, walk) = (&self.fit, self.walk());
+        let (Fit { problem, combiner, .. }, setting) = (&self.fit, self.setting());
         let Problem { known, components, plan, .. } = problem;
         let folds = deal(known, components, 1, plan.audit_folds, run.seed);
         let mut judged = Vec::new();
         let batches = folds.chunks(plan.folds_at_once).filter(|_| folds.len() > 1);
         for (hidden, done) in batches.zip((0..).step_by(plan.folds_at_once)) {
             run.report("folds", done, folds.len() as u64)?;
-            let ensemble = problem.ensemble(walk, known, hidden, run)?;
+            let ensemble =
+                problem.ensemble(setting, known, hidden, self.fit.ensemble.is_whole, run)?;
             for (fold, nodes) in hidden.iter().enumerate() {
                 let (sizes, reach) = (&ensemble.batch.sizes[fold], &ensemble.batch.reach[fold]);
-                let scratch = || ensemble.scoring(walk, fold, Some(combiner));
+                let scratch = || ensemble.scoring(setting, fold, Some(combiner));
                 let blocks = nodes.par_chunks(LANES).map_init(scratch, |scoring, nodes| {
                     let mut classes = vec![Lane::ZERO; sizes.len()];
                     combiner.predict(scoring.score(nodes), &mut classes);
@@ -156,8 +234,7 @@ impl<G: Deref<Target = Graph>> Model<G> {
                     unseen.for_each(|(class, _)| *class = Lane::ZERO);
                     lanes::normalise(&mut classes);
                     let row = |place: usize| Vec::from_iter(classes.iter().map(|it| it.0[place]));
-                    let reached =
-                        nodes.iter().zip(0..).filter(|it| reach.at(*it.0) != Reached::ByNone);
+                    let reached = nodes.iter().zip(0..).filter(|it| setting.informs(reach, *it.0));
                     Vec::from_iter(reached.map(|(&node, place)| judge(node, &row(place))))
                 });
                 judged.par_extend(blocks.flatten_iter());
@@ -166,8 +243,9 @@ impl<G: Deref<Target = Graph>> Model<G> {
         Ok(judged)
     }
 
-    fn walk(&self) -> Walk<'_> {
-        Walk::new(&self.graph, &self.fit.weights)
+    fn setting(&self) -> Setting<'_> {
+        let walk = Walk::new(&self.graph, &self.fit.weights);
+        Setting { walk, evidence: &self.evidence, plan: self.plan() }
     }
 }
 

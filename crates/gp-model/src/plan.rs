@@ -57,6 +57,14 @@ pub struct Plan {
     pub weighs_class_pairs: bool,
     /// Whether enough are held out to tell the powers of even similar weights apart.
     pub tunes_similar_weights: bool,
+    /// Whether enough are held out to weigh the patterns of a node's links.
+    pub weighs_structure: bool,
+    /// Whether enough are held out to grow trees on a table.
+    pub grows_trees: bool,
+    /// Whether labels are few enough that the unknown nodes have something to teach.
+    pub teaches: bool,
+    /// Whether the job is so large that further experts join only if the first leave errors to mend.
+    pub is_large: bool,
 }
 
 impl Plan {
@@ -95,7 +103,21 @@ impl Plan {
             bootstrap_draws: if held_out < FEW_LABELS { bootstrap_draws } else { 0 },
             weighs_class_pairs: classes * classes <= held_out.min(ENOUGH_LABELS),
             tunes_similar_weights: spare >= ENOUGH_LABELS,
+            weighs_structure: held_out >= 20,
+            grows_trees: held_out >= 200,
+            teaches: parts < 20,
+            is_large: affordable_sweeps < 50,
         }
+    }
+
+    /// The number of columns to which the features of so many nodes are compressed.
+    pub(crate) fn rank(nodes: usize) -> usize {
+        if nodes <= 200_000 { 64 } else { 24 }
+    }
+
+    /// Whether the nearest features of so many nodes can be found in passing.
+    pub(crate) fn affords_neighbor_graph(nodes: usize) -> bool {
+        nodes <= 50_000
     }
 
     /// The number of parts, of folds, and of labels to deal: all but a class's only one.
@@ -117,6 +139,7 @@ impl fmt::Display for Plan {
             (self.fold_answers, "the fold answers"),
             (self.rounds_scores, "16-bit scores"),
             (self.bootstrap_draws > 0, "a bootstrap"),
+            (self.weighs_structure, "patterns of links"),
             (self.weighs_class_pairs, "weights for pairs of classes"),
         ];
         choices.iter().filter(|choice| choice.0).try_for_each(|choice| write!(f, ", {}", choice.1))

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use crate::held_out::HeldOut;
 use crate::lanes::{self, LANES, Lane, block_from, vectorized};
-use crate::reach::{Reach, Reached};
 use crate::scores::Scores;
 
 /// A label for every node, with its probability.
@@ -61,7 +60,7 @@ impl Prediction {
     pub(crate) fn assemble<P: FnMut(&[NodeId], &[f32], &mut [Lane])>(
         mut table: Scores,
         known: &Labels,
-        reach: &Reach,
+        is_informed: impl Fn(NodeId) -> bool + Sync,
         held_out: Option<HeldOut>,
         predictor: impl Fn() -> P + Sync,
     ) -> Self {
@@ -79,15 +78,15 @@ impl Prediction {
                 lanes::write(found, rows, stride);
                 for (place, (answer, &node)) in answers.iter_mut().zip(nodes).enumerate() {
                     let best = ClassId::new(best[place] as usize);
-                    *answer = match (known[node], reach.at(node)) {
+                    *answer = match (known[node], is_informed(node)) {
                         (Some(class), _) => {
                             let row = &mut rows[place * stride..][..classes];
                             row.fill(0.0);
                             row[class] = 1.0;
                             (class, Basis::Known)
                         }
-                        (None, Reached::ByNone) => (best, Basis::Prior),
-                        (None, _) => (best, Basis::Graph),
+                        (None, false) => (best, Basis::Prior),
+                        (None, true) => (best, Basis::Graph),
                     };
                 }
             }

@@ -4,6 +4,7 @@ use gp_graph::{Graph, NodeId, Seed};
 use rand::RngExt;
 
 use crate::batch::Batch;
+use crate::evidence::Evidence;
 use crate::lanes::{LANES, Lane, vectorized};
 use crate::reach::{Reach, Reached};
 
@@ -27,6 +28,16 @@ pub(crate) fn sample(
     }
     let eligible: Vec<_> = graph.nodes().filter(|&node| test(reach.at(node))).collect();
     ranks.map(|rank| eligible[rank]).collect()
+}
+
+/// A [`sample`] of the nodes that the first fold has anything to go on for.
+pub(crate) fn informed_sample(
+    graph: &Graph,
+    evidence: &Evidence,
+    batch: &Batch,
+    seed: Seed,
+) -> Vec<NodeId> {
+    sample(graph, &batch.reach[0], seed, |it| it != Reached::ByNone || evidence.features.is_some())
 }
 
 /// The mean of each class's scores at unknown nodes, and how far scores typically lie from it.

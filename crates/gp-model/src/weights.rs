@@ -37,6 +37,18 @@ impl Weights {
             of_edges,
         }
     }
+
+    /// The graph's own, at their [`likely_power`](LogWeights::likely_power).
+    pub fn likely(graph: &Graph) -> Self {
+        let weighted = LogWeights::of(graph).map(|logs| logs.raised(logs.likely_power()));
+        weighted.unwrap_or_else(|| Self::new(graph, None))
+    }
+
+    /// Each times the `factor` of its entry.
+    pub fn times(&self, graph: &Graph, factor: impl Fn(usize) -> f32) -> Self {
+        let weight = |at: usize| factor(at) * self.of_edges.as_ref().map_or(1.0, |it| it[at]);
+        Self::new(graph, Some(memory::collect((0..graph.targets().len()).map(weight))))
+    }
 }
 
 /// The logarithm of each weight, relative to the heaviest edge of a typical node.

@@ -2,9 +2,11 @@
 //! Where no classes compete, the diffusion has nothing to compare, and this is nearly all there is.
 
 use crate::combine::Signal;
-use crate::expert::{Definition, Expert, Query, Training};
+use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, vectorized};
 use crate::reach::Reached;
+use crate::regime::Regimes;
+use crate::source::Source;
 use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
@@ -15,15 +17,36 @@ pub(super) const EXPERT: Definition = Definition {
         Signal::covariate("connected to a label", 0.3),
         Signal::covariate("connected to no label", 1.0),
     ],
+    trust: Regimes::of(0.35, 1.0, 0.0),
+    source: Source::ClassShares,
+    stage: Stage::Graph,
+    copies: |_, _| 1,
     fit: |Training { batch, .. }, _| {
-        // The hidden labels count too, or each fold would make its own classes look rare.
-        let mut sizes = vec![1.0; batch.classes];
-        batch.labels.iter().for_each(|label| sizes[label.class] += 1.0);
-        let total: f32 = sizes.iter().sum();
         let logs = |share: f32| (share.ln(), (1.0 + 2.0 / share).ln());
-        Ok(Box::new(ClassShares(sizes.iter().map(|size| logs(size / total)).collect())))
+        Ok(Box::new(ClassShares(batch.shares().into_iter().map(logs).collect())))
     },
 };
+
+/// The experts on features leave the shares out, where the diffusion has them built in.
+pub(super) const BESIDE_FEATURES: Definition = Definition {
+    signals: &[Signal::score("share of the labels, beside features", 0.8, 0.1)],
+    trust: Regimes::of(0.8, 0.0, 1.0),
+    stage: Stage::Evidence,
+    copies: |evidence, _| evidence.features.iter().len(),
+    fit: |Training { batch, .. }, _| {
+        Ok(Box::new(LogShares(batch.shares().into_iter().map(f32::ln).collect())))
+    },
+    ..EXPERT
+};
+
+struct LogShares(Vec<f32>);
+
+impl Expert for LogShares {
+    fn score(&self, query: &Query, _: &mut Block, out: &mut [Lane]) {
+        let connected = query.mask(|reached| reached != Reached::ByNone);
+        out.iter_mut().zip(&self.0).for_each(|(out, &log)| *out = connected * log);
+    }
+}
 
 /// For each class, the logarithm of its share, and the score of being a component's only class,
 /// which is enough to outweigh it.

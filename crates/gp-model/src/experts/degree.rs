@@ -1,14 +1,20 @@
 //! The number of a node's neighbours, since the hubs of a graph are often of one class.
 
 use crate::combine::Signal;
-use crate::expert::{Definition, Expert, Query, Training};
+use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, ln, vectorized};
 use crate::reach::Reached;
+use crate::regime::Regimes;
 use crate::sample::sample;
+use crate::source::Source;
 use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
     signals: &[Signal::covariate("degree", 0.45)],
+    trust: Regimes::ALIKE,
+    source: Source::LinkPatterns,
+    stage: Stage::Graph,
+    copies: |_, _| 1,
     fit: |Training { walk, batch, .. }, run| {
         let nodes = sample(walk.graph, &batch.reach[0], run.seed, |it| it != Reached::ByNone);
         let logs = nodes.iter().map(|&node| ln(1.0 + walk.graph.degree(node) as f32));

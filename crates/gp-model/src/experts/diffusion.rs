@@ -2,10 +2,12 @@
 
 use crate::combine::Signal;
 use crate::diffusion::diffuse;
-use crate::expert::{Definition, Expert, Query, Training};
+use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, ln_share, vectorized};
 use crate::reach::Reached;
+use crate::regime::Regimes;
 use crate::smoothing::{STAY, Smoothed, smooth};
+use crate::source::Source;
 use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
@@ -16,7 +18,11 @@ pub(super) const EXPERT: Definition = Definition {
         // Any less, and two held-out labels can give those nodes a class that won nothing elsewhere.
         Signal::score("predicted share of the graph, where no label reaches", 0.3, 0.0),
     ],
-    fit: |Training { walk, batch, plan }, run| {
+    trust: Regimes::of(0.35, 1.0, 0.0),
+    source: Source::NearbyLabels,
+    stage: Stage::Graph,
+    copies: |_, _| 1,
+    fit: |Training { walk, batch, plan, .. }, run| {
         Ok(Box::new(smooth(walk, batch, plan, diffuse(walk, batch, plan, run)?, run)?))
     },
 };

@@ -4,9 +4,11 @@
 use crate::batch::Label;
 use crate::buffer::View;
 use crate::combine::Signal;
-use crate::expert::{Definition, Expert, Query, Training};
+use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, vectorized};
+use crate::regime::Regimes;
 use crate::scores::Scores;
+use crate::source::Source;
 use crate::sweep::Block;
 
 pub(super) const EXPERT: Definition = Definition {
@@ -14,6 +16,10 @@ pub(super) const EXPERT: Definition = Definition {
         Signal::score("known neighbours", 0.35, 0.6).by_class_pair(0.4),
         Signal::score("known nodes two steps away", 0.0, 0.4),
     ],
+    trust: Regimes::of(0.35, 1.0, 0.0),
+    source: Source::NearbyLabels,
+    stage: Stage::Graph,
+    copies: |_, _| 1,
     fit: |training, _| {
         let mut votes = Votes(training.batch.blank_table());
         votes.learn(training, &training.batch.labels);

@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod dense;
+mod encode;
+mod folds;
+mod matrix;
+mod quantiles;
+mod ridge;
+mod sparse;
+mod subspace;
+mod text;
+mod trees;
+
+pub use dense::{Dense, sum_over};
+pub use encode::{encode, has_rows};
+pub use folds::Folds;
+pub use matrix::Matrix;
+pub use quantiles::normal_scores;
+pub use ridge::Ridge;
+pub use sparse::Sparse;
+pub use subspace::leading_directions;
+pub use trees::Forest;
+
+// The crate whose types appear in this API, so that a dependent needs no other.
+pub use gp_graph;

@@ -1,0 +1,110 @@
+//! What is known of a graph beyond its edges, prepared once for any labels.
+
+mod features;
+mod relations;
+mod structure;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use gp_features::Dense;
+use gp_graph::{Features, Graph, Links, NodeId, Run, Seed};
+
+pub use self::features::embed;
+pub(crate) use self::features::{Encoded, smoothed};
+pub(crate) use self::relations::{Relations, Side};
+use self::structure::Structure;
+use crate::error::ModelError;
+use crate::sweep::Walk;
+use crate::weights::Weights;
+
+/// What a caller knows besides the graph. The default is nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Extras<'a> {
+    /// A table about the nodes.
+    pub features: Option<&'a Features>,
+    /// Each node's row of that table, if it has one. Without this, node `i` has row `i`.
+    pub rows: Option<&'a [Option<u32>]>,
+    /// Whether the graph was made from those features, and so adds no facts. It may have no edges.
+    pub is_neighbor_graph: bool,
+    /// The links from which the graph was made, with their kinds and repeats. A negative weight
+    /// means "unlike"; the graph has that edge with the weight's size, or not at all.
+    pub links: Option<&'a Links>,
+    /// Whether the direction of those links is evidence.
+    pub is_directed: bool,
+}
+
+/// [`Extras`], prepared for one graph. It needs no labels and no seed, so any number of fits can share it.
+#[derive(Default)]
+pub struct Evidence {
+    /// The nodes and the edges of the graph, unless it is for any.
+    size: Option<(usize, usize)>,
+    pub(crate) relations: Relations,
+    pub(crate) features: Option<Encoded>,
+    structure: OnceLock<Structure>,
+}
+
+impl Evidence {
+    /// Encodes the features, averages them over the graph, and sorts the links.
+    ///
+    /// # Errors
+    /// When the extras do not fit the graph, memory cannot hold them, or the job is cancelled.
+    pub fn new(graph: &Graph, extras: &Extras, run: &Run) -> Result<Self, ModelError> {
+        let (mut run, size) = (*run, Some((graph.node_count(), graph.edge_count())));
+        run.seed = Seed::default();
+        let of_links = |links| Relations::new(graph, links, extras.is_directed);
+        let relations = extras.links.map(of_links).transpose()?.unwrap_or_default();
+        let encode = |features| {
+            let weights = relations.without_unlike(graph, Weights::likely(graph));
+            Encoded::new(Walk::new(graph, &weights), &relations.sides, features, extras, &run)
+        };
+        let features = extras.features.map(encode).transpose()?.flatten();
+        Ok(Self { size, relations, features, structure: OnceLock::new() })
+    }
+
+    /// The number of columns that the features became. It is 0 when no row differs from another.
+    pub fn feature_columns(&self) -> usize {
+        self.features.as_ref().map_or(0, |features| features.matrix.columns())
+    }
+
+    /// Whether linked nodes are clearly more alike in their features than others are. They are
+    /// not when the table belongs to another graph.
+    pub fn features_follow_graph(&self) -> bool {
+        self.features.as_ref().is_some_and(|features| features.agreement > 0.5)
+    }
+
+    pub(crate) fn has_row(&self, node: NodeId) -> bool {
+        self.features.as_ref().is_some_and(|features| features.has_row[node])
+    }
+
+    pub(crate) fn check_fits(&self, graph: &Graph) -> Result<(), ModelError> {
+        let fits = self.size.is_none_or(|size| size == (graph.node_count(), graph.edge_count()));
+        fits.then_some(()).ok_or(ModelError::ForeignEvidence)
+    }
+
+    /// Built at the first call. No lock is held meanwhile, since a waiting thread may pick up
+    /// another fit.
+    pub(crate) fn structure(&self, graph: &Graph) -> &Structure {
+        self.structure.get().unwrap_or_else(|| {
+            let structure = Structure::new(graph, &self.relations);
+            self.structure.get_or_init(|| structure)
+        })
+    }
+}
+
+/// Each node's mean of `table` over each of its sides, or over all neighbours if there are none.
+pub(crate) fn side_means(walk: Walk, sides: &[Side], table: &Dense) -> Vec<Dense> {
+    match sides {
+        [] => vec![walk.mean(table)],
+        sides => sides.iter().map(|side| side.mean(table)).collect(),
+    }
+}
+
+impl fmt::Debug for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Evidence")
+            .field("feature_columns", &self.feature_columns())
+            .field("sides", &self.relations.sides.len())
+            .finish()
+    }
+}
