@@ -1,6 +1,6 @@
 //! What a symmetric graph leaves out of a list of edges.
 
-use crate::{NodeId, TextColumn};
+use crate::{Graph, GraphBuilder, NodeId, Repeats, Seed, TextColumn};
 
 /// The edges as their source lists them, with their directions, repeats and kinds. Loops and zero
 /// weights are left out.
@@ -8,10 +8,69 @@ use crate::{NodeId, TextColumn};
 pub struct Links {
     /// The source and the target of each.
     pub pairs: Vec<[NodeId; 2]>,
-    /// The weight of each, unless all weigh 1.
+    /// The weight of each, unless all weigh 1. A negative one means "unlike".
     pub weights: Option<Vec<f64>>,
     /// The kind of each, if the source tells kinds apart.
     pub kinds: Option<TextColumn>,
     /// Whether they have directions, if the format says so.
     pub is_directed: Option<bool>,
+}
+
+impl Links {
+    /// How many edges of their `graph` they list both ways.
+    pub fn mutual_count(&self, graph: &Graph) -> usize {
+        if self.pairs.len() == graph.edge_count() {
+            return 0;
+        }
+        // Most files with repeats list every edge once each way, and then these terms cancel.
+        let mixed =
+            |a: NodeId, b: NodeId| Seed(u64::from(a.0) << 32 | u64::from(b.0)).child("", 0).0;
+        let imbalance = self
+            .pairs
+            .iter()
+            .fold(0u64, |sum, &[a, b]| sum.wrapping_add(mixed(a, b)).wrapping_sub(mixed(b, a)));
+        if imbalance == 0 {
+            return graph.edge_count();
+        }
+        let distinct = |is_rising: bool| {
+            let mut builder = GraphBuilder::default();
+            let mut own = self.pairs.iter().filter(|[a, b]| (a < b) == is_rising);
+            own.try_for_each(|&[a, b]| builder.add(a, b, 1.0))?;
+            builder.build(graph.node_count(), Repeats::Max).map(|it| it.0.edge_count())
+        };
+        (distinct(true).unwrap_or(0) + distinct(false).unwrap_or(0))
+            .saturating_sub(graph.edge_count())
+    }
+
+    /// Whether their directions mean something: the format says so, or else they list some edges of
+    /// their `graph` both ways and others one way.
+    pub fn have_directions(&self, graph: &Graph) -> bool {
+        self.is_directed
+            .unwrap_or_else(|| (1..graph.edge_count()).contains(&self.mutual_count(graph)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn mutual_edges_are_counted_as_by_a_search(
+            listed in prop::collection::vec((0..5u32, 0..5u32), 0..20),
+            is_mirrored: bool,
+        ) {
+            let mut builder = GraphBuilder::default();
+            let mirrored = listed.iter().filter(|_| is_mirrored).map(|&(a, b)| (b, a));
+            for (a, b) in listed.iter().copied().chain(mirrored) {
+                builder.add(NodeId(a), NodeId(b), 1.0).unwrap();
+            }
+            let (links, graph) = (builder.links(), builder.build(5, Repeats::Max).unwrap().0);
+            let has = |a, b| links.pairs.contains(&[a, b]);
+            let mutual = graph.edges().filter(|it| has(it.source, it.target) && has(it.target, it.source));
+            prop_assert_eq!(links.mutual_count(&graph), mutual.count());
+        }
+    }
 }

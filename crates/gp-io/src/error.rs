@@ -260,8 +260,9 @@ pub enum Cause {
     /// A weight is not a number that can be used.
     #[error(
         "the weight {} is {fault}; write a finite number of at least 0, or pass --unweighted to \
-         ignore the weights",
-        shown(.cell)
+         ignore the weights{}",
+        shown(.cell),
+        if *.fault == "negative" { "; to predict with a minus as \"unlike\", pass --signed" } else { "" }
     )]
     BadWeight {
         /// The cell.
@@ -308,18 +309,20 @@ pub enum Cause {
         shown(.0), shown(.1), shown(.2)
     )]
     TwoLabels(String, String, String),
-    /// None of the labelled nodes is in the graph.
+    /// None of the nodes that a file names is in the graph.
     #[error(
-        "none of the labelled nodes is in the graph: this file has names like {}, and the graph \
+        "none of the {items} is in the graph: this file has names like {}, and the graph \
          has {}; both files must spell names the same way, or --name-attribute must say where a \
          graph file with attributes keeps them{}",
-        shown(.labelled),
+        shown(.stranger),
         if .in_graph.is_empty() { "no nodes".into() } else { format!("names like {}", listed(.in_graph)) },
         if .attributes.is_empty() { String::new() } else { format!(": it has {}", listed(.attributes)) }
     )]
     NoNodeInCommon {
-        /// A name from the label file.
-        labelled: String,
+        /// What the file has, in the plural.
+        items: &'static str,
+        /// A name from it.
+        stranger: Box<str>,
         /// A name from each side of the graph, unless it is empty.
         in_graph: Box<[String]>,
         /// The graph file's attributes of nodes.

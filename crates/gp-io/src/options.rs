@@ -40,6 +40,8 @@ pub struct GraphOptions {
     pub unweighted: bool,
     /// What the weights measure. By default they are similarities, except in DIMACS `p sp`.
     pub weights_are: Option<WeightsAre>,
+    /// Whether a weight may be negative. The graph has it without its sign, and the links with it.
+    pub signed: bool,
     /// Whether sources and targets, or rows and columns, are different nodes even when their names
     /// are the same. They are then called `left:NAME` and `right:NAME`.
     pub two_sided: bool,

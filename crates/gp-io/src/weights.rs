@@ -1,5 +1,7 @@
 //! What the number on an edge means.
 
+use gp_graph::GraphBuilder;
+
 use crate::error::Cause;
 use crate::options::{GraphOptions, WeightsAre};
 
@@ -13,6 +15,8 @@ pub enum Weighting {
     Ignored,
     /// They are the file's numbers.
     Similarities,
+    /// The same, and a negative one means "unlike".
+    Signed,
     /// They are the inverses of the file's numbers.
     Distances,
 }
@@ -33,6 +37,7 @@ impl Weighting {
             (None, Some(WeightsAre::Distances)) => Err(Cause::NoDistances),
             (None, _) => Ok(Self::Absent),
             (_, Some(WeightsAre::Distances)) => Ok(Self::Distances),
+            _ if options.signed => Ok(Self::Signed),
             _ => Ok(Self::Similarities),
         }
     }
@@ -42,8 +47,13 @@ impl Weighting {
         Self::of(options, has_numbers.then_some(WeightsAre::Similarities))
     }
 
+    /// A builder that takes such weights.
+    pub(crate) fn builder(self) -> GraphBuilder {
+        GraphBuilder::signed(self == Self::Signed)
+    }
+
     pub(crate) fn uses_numbers(self) -> bool {
-        matches!(self, Self::Similarities | Self::Distances)
+        matches!(self, Self::Similarities | Self::Signed | Self::Distances)
     }
 
     /// Whether all of `numbers` are weights as they stand.
@@ -82,7 +92,7 @@ impl Weighting {
     #[inline]
     fn usual_weight(self, number: f64) -> Option<f64> {
         let weight = match self {
-            Self::Similarities => number,
+            Self::Similarities | Self::Signed => number,
             Self::Distances => 1.0 / number,
             Self::Absent | Self::Ignored => 1.0,
         };
@@ -94,8 +104,9 @@ impl Weighting {
         let mantissa = cell.split(['e', 'E']).next().unwrap_or(cell);
         let fault = match number {
             _ if number.is_nan() => "not a number",
+            _ if number.is_infinite() => "infinite, or above 1.8e308",
+            ..0.0 if self == Self::Signed => return Ok(number),
             ..0.0 => "negative",
-            f64::INFINITY => "infinite, or above 1.8e308",
             0.0 if mantissa.contains(|c| ('1'..='9').contains(&c)) => "too small to tell from 0",
             _ if self == Self::Distances && !is_loop => return Err(Cause::ZeroDistance),
             _ => return Ok(0.0),

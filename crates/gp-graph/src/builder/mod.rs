@@ -59,6 +59,7 @@ pub struct Dropped {
 pub struct GraphBuilder {
     segments: Vec<Segment>,
     dropped: Dropped,
+    is_signed: bool,
 }
 
 /// Listed edges, in memory that never has to move.
@@ -90,13 +91,19 @@ impl Segment {
 }
 
 impl GraphBuilder {
+    /// A builder that takes negative weights too, if `is_signed`. Its [`links`](Self::links) keep
+    /// the signs, and its graph has the weights without them.
+    pub fn signed(is_signed: bool) -> Self {
+        Self { is_signed, ..Self::default() }
+    }
+
     /// Lists an edge. A loop or a zero weight is only counted.
     ///
     /// # Errors
     /// When the weight is negative or not finite.
     #[inline]
     pub fn add(&mut self, a: NodeId, b: NodeId, weight: f64) -> Result<(), GraphError> {
-        if !(0.0..f64::INFINITY).contains(&weight) {
+        if !weight.is_finite() || weight < 0.0 && !self.is_signed {
             return Err(GraphError::BadWeight { weight });
         } else if a == b {
             self.dropped.self_loops += 1;
@@ -185,6 +192,9 @@ impl GraphBuilder {
         // A few bytes can declare billions of nodes.
         crate::memory::check(nodes.saturating_mul(2 * size_of::<usize>()))?;
         let listed: usize = self.segments.iter().map(|segment| segment.pairs.len()).sum();
+        for segment in self.segments.iter_mut().filter(|_| self.is_signed) {
+            segment.weights.iter_mut().for_each(|weight| *weight = weight.abs());
+        }
         let graph = if self.segments.iter().any(|segment| !segment.weights.is_empty()) {
             assemble::<f64>(self.segments, listed, nodes, repeats)?
         } else {

@@ -3,12 +3,22 @@
 use gp_graph::{GraphBuilder, GraphError, NodeId};
 
 use crate::names::{Coded, Numbering};
+use crate::weights::Weighting;
 
-#[derive(Default)]
 pub(super) struct Listing {
     pub edges: GraphBuilder,
     pub numbering: Numbering,
     pub kinds: Coded,
+}
+
+impl Listing {
+    pub fn new(weighting: Weighting) -> Self {
+        Self {
+            edges: weighting.builder(),
+            numbering: Numbering::default(),
+            kinds: Coded::default(),
+        }
+    }
 }
 
 /// Lists the edges between `ends`, and the `kinds` of those that are no loops and weigh something.

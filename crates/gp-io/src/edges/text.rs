@@ -40,7 +40,7 @@ pub(super) fn read(
             .any(|row| columns.ends.iter().any(|&end| is_bare(row, end))),
     };
     let (Listing { mut edges, mut numbering, mut kinds }, mut marks) =
-        (Listing::default(), Marks::default());
+        (Listing::new(summary.weighting), Marks::default());
     head.blocks(stream)?.process(
         run,
         &mut numbering,

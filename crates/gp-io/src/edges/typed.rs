@@ -24,7 +24,7 @@ pub(super) fn read(
     summary: &GraphSummary,
     run: &Run,
 ) -> Result<Listing, Cause> {
-    let Listing { mut edges, mut numbering, mut kinds } = Listing::default();
+    let Listing { mut edges, mut numbering, mut kinds } = Listing::new(summary.weighting);
     let (used, sides) = (columns.used(), if summary.is_two_sided { SIDES } else { [""; 2] });
     let (mut mentions, mut ends, mut text, mut spans) =
         (Mentions::default(), Vec::new(), Vec::new(), Vec::new());

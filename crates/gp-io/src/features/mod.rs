@@ -3,6 +3,7 @@
 mod named;
 mod read;
 mod roles;
+mod rows;
 mod text;
 mod typed;
 
@@ -10,3 +11,4 @@ pub use named::{FeatureSummary, NamedFeatures};
 pub use read::read_features;
 pub(crate) use read::read_rows;
 pub(crate) use roles::FeatureColumns;
+pub use rows::RowsOfNodes;

@@ -157,7 +157,7 @@ impl<'a> Document<'a> {
     pub fn set(&mut self, key: Key, item: Option<usize>, raw: &str, at: Line) -> Result<(), Cause> {
         let trimmed = raw.trim_ascii();
         if key.owner == Owner::Edge && !trimmed.is_empty() {
-            self.numbers[key.index].set(item, trimmed, at);
+            self.numbers[key.index].set(item, trimmed, self.request.options.signed, at);
         }
         let (text, whole) = match (key.kind, self.format) {
             // NetworkX writes a gap into GEXF as NaN, under the type of the other values.
@@ -199,7 +199,7 @@ impl<'a> Document<'a> {
         let relations = || of_edges.find(RELATION, "").ok().filter(|_| self.format == Format::Sif);
         let kinds = kinds.transpose()?.or_else(relations);
         let links = options.keep_links.then(|| self.edges.links(kinds));
-        let builder = self.edges.builder()?;
+        let builder = self.edges.builder(options.signed)?;
         let edges = std::mem::take(&mut self.edges);
         let mut kept = self.kept.map(|kept| KeptAttributes { edges: Some(edges), ..kept });
         let (graph, dropped) = builder.build(nodes, options.repeats)?;
@@ -264,8 +264,7 @@ impl<'a> Document<'a> {
         let (are_loops, repeats) =
             (pairs.iter().map(|[a, b]| a == b), is_gexf.then_some(options.repeats));
         let weights = numbers.weights(are_loops, repeats, &mut summary, edge_name)?;
-        if let Some(kept) =
-            self.kept.as_mut().filter(|_| summary.weighting == Weighting::Similarities)
+        if let Some(kept) = self.kept.as_mut().filter(|_| summary.weighting != Weighting::Distances)
         {
             kept.tables[Owner::Edge as usize].settle(names[key], &weights);
         }

@@ -54,13 +54,14 @@ impl Numbers {
     /// Gives an edge a value or, without an edge, sets the default. `line` is only asked when the
     /// value cannot be a weight.
     #[inline]
-    pub fn set(&mut self, edge: Option<usize>, text: &str, line: Line) {
+    pub fn set(&mut self, edge: Option<usize>, text: &str, is_signed: bool, line: Line) {
         let number = fast_float2::parse(text).unwrap_or_else(|_| {
             self.has_text = true;
             f64::NAN
         });
+        let weighting = if is_signed { Weighting::Signed } else { Weighting::Similarities };
         if self.fault.is_none()
-            && let Err(cause) = Weighting::Similarities.weight_in(text.as_bytes(), number, false)
+            && let Err(cause) = weighting.weight_in(text.as_bytes(), number, false)
         {
             self.fault = Some((cause, line()));
         }
@@ -102,7 +103,9 @@ impl Numbers {
                 None if own.iter().any(|other| other.1 != own[0].1) => {
                     Err(malformed!("it has several weights; keep one, or pass --unweighted"))
                 }
-                None | Some(Repeats::Max) => weights.try_fold(0.0, |most, it| Ok(it?.max(most))),
+                None | Some(Repeats::Max) => {
+                    weights.try_fold(f64::MIN, |most, it| Ok(it?.max(most)))
+                }
                 Some(Repeats::Sum) => weights.sum(),
                 Some(Repeats::Mean) => weights.map(|it| Ok(it? / own.len() as f64)).sum(),
             }

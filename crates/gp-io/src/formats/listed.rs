@@ -36,8 +36,8 @@ impl Listed {
             .unwrap_or(self.default_direction)
     }
 
-    pub fn builder(&self) -> Result<GraphBuilder, GraphError> {
-        let mut builder = GraphBuilder::default();
+    pub fn builder(&self, is_signed: bool) -> Result<GraphBuilder, GraphError> {
+        let mut builder = GraphBuilder::signed(is_signed);
         builder.add_all(&self.pairs, self.weights.as_deref()).map(|()| builder)
     }
 
@@ -48,7 +48,7 @@ impl Listed {
         let weight = |edge: usize| self.weights.as_ref().map_or(1.0, |weights| weights[edge]);
         let (mut pairs, mut edges) = (Vec::new(), Vec::new());
         for (edge, &[a, b]) in self.pairs.iter().enumerate() {
-            if a != b && weight(edge) > 0.0 {
+            if a != b && weight(edge) != 0.0 {
                 let is_mutual = is_directed == Some(true) && self.is_directed(edge) != Some(true);
                 pairs.extend([[a, b]].into_iter().chain(is_mutual.then_some([b, a])));
                 edges.resize(pairs.len(), edge);

@@ -178,7 +178,7 @@ fn read_dense(
     banner: Banner,
     request: Request,
 ) -> Result<(GraphBuilder, usize), Fault> {
-    let (mut edges, mut count, mut row, mut column) = (GraphBuilder::default(), 0, 1, 1);
+    let (mut edges, mut count, mut row, mut column) = (shape.weighting.builder(), 0, 1, 1);
     stream.each_line(request.run, |line| {
         let mut words = Words(line);
         while words.peek().is_some_and(|byte| byte != b'%') {

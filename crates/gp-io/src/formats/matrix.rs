@@ -81,7 +81,7 @@ impl Shape {
             _ if self.is_two_sided => 0,
             Weighting::Absent => leading_pairs(text, Separator::Spaces, ends),
             Weighting::Similarities => leading_triples(text, Separator::Spaces, ends, weights),
-            Weighting::Ignored | Weighting::Distances => 0,
+            Weighting::Ignored | Weighting::Signed | Weighting::Distances => 0,
         };
         ends.iter_mut().for_each(|end| end.0 = end.0.wrapping_sub(self.first));
         let are_inside = ends.iter().max().is_none_or(|last| last.index() < self.rows);
@@ -112,7 +112,7 @@ impl Shape {
 
     /// The edges of a dense matrix, which is given row by row.
     pub fn dense_edges(&self, numbers: &[f64]) -> Result<GraphBuilder, Cause> {
-        let mut edges = GraphBuilder::default();
+        let mut edges = self.weighting.builder();
         for (at, &number) in numbers.iter().enumerate().filter(|entry| *entry.1 != 0.0) {
             let entry =
                 [at / self.columns, at % self.columns].map(|at| at as u64 + u64::from(self.first));
@@ -126,7 +126,7 @@ impl Shape {
         &self,
         SparseRows { offsets, columns, values, .. }: &SparseRows,
     ) -> Result<GraphBuilder, Cause> {
-        let mut edges = GraphBuilder::default();
+        let mut edges = self.weighting.builder();
         for (row, ends) in (u64::from(self.first)..).zip(offsets.windows(2)) {
             let entry = |at: usize| [row, u64::from(self.first + columns[at])];
             (ends[0]..ends[1]).try_for_each(|at| self.add(&mut edges, entry(at), values[at]))?;
@@ -181,7 +181,7 @@ pub(super) fn read_entries(
     parse: impl Fn(&mut Words) -> Result<Option<([NodeId; 2], f64)>, Cause> + Sync,
     mut watch: impl FnMut(&[[NodeId; 2]]) + Send,
 ) -> Result<(GraphBuilder, usize), Fault> {
-    let (mut edges, mut count) = (GraphBuilder::default(), 0);
+    let (mut edges, mut count) = (GraphBuilder::signed(request.options.signed), 0);
     Blocks::new(stream, None, MAX_ROW_BYTES).process(
         request.run,
         &mut (),

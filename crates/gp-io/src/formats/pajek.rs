@@ -286,7 +286,7 @@ impl Network {
         let mut shape = self.shape.ok_or(malformed!("there is no line *Vertices"))?;
         shape.weighting = Weighting::of_plain(options, self.has_weights)?;
         self.edges.weights.take_if(|_| !shape.weighting.uses_numbers());
-        let mut named = shape.finish(self.edges.builder()?, self.entries, options)?;
+        let mut named = shape.finish(self.edges.builder(options.signed)?, self.entries, options)?;
         let kinds = self.relations.as_ref().filter(|relations| !relations.is_empty());
         named.links =
             options.keep_links.then(|| self.edges.links(kinds.map(|it| ("relation", it))));

@@ -1,7 +1,6 @@
 //! Reads the rows of a label file.
 
 use gp_graph::{ClassId, NodeId};
-use unicode_normalization::UnicodeNormalization;
 
 use super::by_place;
 use super::columns::{LabelColumns, LabelWords, choose};
@@ -9,9 +8,9 @@ use crate::columns::{Column, Layout};
 use crate::error::{Cause, Fault, malformed};
 use crate::formats::node_texts::is_predicted;
 use crate::frame::values::Kind;
-use crate::graph::{NamedGraph, SIDES};
+use crate::graph::NamedGraph;
 use crate::input::Input;
-use crate::known::{neo4j_parts, plain_name};
+use crate::matching::{in_any_form, none_in_common, side_of};
 use crate::names::{Coded, Names, Texts, checked};
 use crate::node_table::{Keeper, NodeTable};
 use crate::options::LabelOptions;
@@ -58,7 +57,7 @@ pub(super) fn read(
     let (layout, width) = (table.head.layout(&used), table.head.width());
     let are_lists = table.head.kinds.get(label) == Some(&Kind::List);
     let [node, label] = [node, label].map(|column| table.head.column(column));
-    let side = side_of(&node, named);
+    let side = side_of(&node, &named.summary);
     let mut keeper = options
         .keep_columns
         .then(|| Keeper::new(&table, [node.index, label.index], side))
@@ -103,14 +102,7 @@ pub(super) fn read(
 
     let Found { added, classes, lowest, .. } = found;
     if let Some(first) = lowest.and_then(|node| node.checked_sub(named.names.len())) {
-        let names = || named.graph.nodes().map(|node| named.names.name(node).into_owned());
-        let sides = if named.summary.is_two_sided { &SIDES[..] } else { &[""] };
-        let in_graph = sides.iter().filter_map(|side| names().find(|it| it.starts_with(side)));
-        let (labelled, attributes) =
-            (added.get(first).to_owned(), named.summary.node_attributes.clone().into());
-        return Err(
-            Cause::NoNodeInCommon { labelled, in_graph: in_graph.collect(), attributes }.into()
-        );
+        return Err(none_in_common("labelled nodes", added.get(first), named).into());
     } else if lowest.is_none() && predicted > 0 {
         return Err(malformed!(
             "the column \"basis\" says that every label was predicted; pass --label-column label to \
@@ -125,28 +117,6 @@ pub(super) fn read(
     let table = keeper.map(Keeper::finish);
     let summary = LabelSummary { layout, node: Some(node), label, predicted, table };
     Ok(Read { classes, added_nodes: added.len(), summary, are_lists })
-}
-
-/// What stands before the names of a `column` that is called like one end of a two-sided graph.
-fn side_of(column: &Column, named: &NamedGraph) -> &'static str {
-    let key = |column: &Column| match column.name.as_deref().map(|name| (name, neo4j_parts(name).2))
-    {
-        Some((name, "")) => Some(plain_name(name)),
-        other => other.map(|(_, space)| space.to_owned()),
-    };
-    let ends = named.summary.ends.iter().flatten().filter(|_| named.summary.is_two_sided);
-    ends.zip(SIDES)
-        .find(|(end, _)| key(end).is_some() && key(end) == key(column))
-        .map_or("", |it| it.1)
-}
-
-/// What `find` has for `text`, or for the same letters with their accents composed or apart. Systems
-/// differ in that, and nobody can see it.
-fn in_any_form<T>(text: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
-    find(text).or_else(|| {
-        let text = Some(text).filter(|text| !text.is_ascii())?;
-        find(&String::from_iter(text.nfc())).or_else(|| find(&String::from_iter(text.nfd())))
-    })
 }
 
 /// What the rows have said so far.

@@ -36,6 +36,7 @@ pub fn graph(named: &NamedGraph) -> String {
     line += &match weighting {
         Weighting::Absent => ", with no weights.".into(),
         Weighting::Ignored => ", with any weights ignored.".into(),
+        Weighting::Signed => format!(", weighted by {numbers}, with signs."),
         Weighting::Similarities => format!(", weighted by {numbers}."),
         Weighting::Distances => {
             format!(", weighted by the inverses of {numbers}, which are distances.")

@@ -1,0 +1,71 @@
+//! Joins graphs of several kinds of link into one.
+
+use gp_graph::{Graph, GraphBuilder, Links, NodeId, Repeats};
+
+use crate::error::Cause;
+use crate::graph::NamedGraph;
+use crate::matching::in_any_form;
+use crate::names::Coded;
+
+impl NamedGraph {
+    /// Adds the nodes and the links of some `others`, each with the name of its kind. Links of its own
+    /// that have no kind get `own_kind`. All must have been read with their links.
+    ///
+    /// Files may weigh in different units, so each one's weights are divided by their mean. Among
+    /// directed links, the undirected ones are listed both ways.
+    ///
+    /// # Errors
+    /// When the nodes are too many.
+    pub fn add_kinds(
+        &mut self,
+        own_kind: &str,
+        others: Vec<(String, Self)>,
+        repeats: Repeats,
+    ) -> Result<(), Cause> {
+        let directed = |links: Option<Links>, graph: &Graph| {
+            let links = links.unwrap_or_default();
+            Links { is_directed: Some(links.have_directions(graph)), ..links }
+        };
+        let mut parts = vec![(own_kind.to_owned(), directed(self.links.take(), &self.graph))];
+        for (kind, Self { graph, names, links, .. }) in others {
+            let own_id = |node| {
+                let (name, next) = (names.name(node), NodeId::new(self.names.len()));
+                let found = in_any_form(&name, |name| self.names.node(name));
+                found.map_or_else(
+                    || self.names.check_stranger(&name).and(self.names.push(&name)).map(|()| next),
+                    Ok,
+                )
+            };
+            let ids: Vec<_> = graph.nodes().map(own_id).collect::<Result<_, _>>()?;
+            let mut links = directed(links, &graph);
+            links.pairs.as_flattened_mut().iter_mut().for_each(|end| *end = ids[end.index()]);
+            parts.push((kind, links));
+        }
+
+        let is_directed = parts.iter().map(|part| part.1.is_directed).max().flatten();
+        let (mut edges, mut kinds) = (GraphBuilder::signed(true), Coded::default());
+        for (kind, links) in &parts {
+            let weight = |at: usize| links.weights.as_ref().map_or(1.0, |weights| weights[at]);
+            let count = links.pairs.len() as f64;
+            let mean = links
+                .weights
+                .as_ref()
+                .map_or(1.0, |all| all.iter().map(|it| it.abs() / count).sum());
+            let ways = if links.is_directed == is_directed { 1 } else { 2 };
+            for (at, &[a, b]) in links.pairs.iter().enumerate().filter(|(_, [a, b])| a != b) {
+                for [a, b] in [[a, b], [b, a]].into_iter().take(ways) {
+                    edges.add(
+                        a,
+                        b,
+                        (weight(at) / mean).abs().max(f64::MIN_POSITIVE).copysign(weight(at)),
+                    )?;
+                    kinds.push(links.kinds.as_ref().and_then(|own| own.get(at)).unwrap_or(kind));
+                }
+            }
+        }
+        self.links =
+            Some(Links { kinds: Some(kinds.finish("kind".into())), is_directed, ..edges.links() });
+        self.graph = edges.build(self.names.len(), repeats)?.0;
+        Ok(())
+    }
+}
