@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import networkit
 import numpy as np
 import numpy.typing as npt
 from scipy import sparse
@@ -27,6 +26,9 @@ def labels(path: str) -> Labels:
 
 def networkit_graph(graph: Files) -> Any:
     """The graph without its weights."""
+    # The environment of the neural networks has no NetworKit.
+    import networkit
+
     upper = sparse.triu(matrix(graph)).tocoo()
     result = networkit.Graph(upper.shape[0])
     result.addEdges((upper.row.astype(np.uint64), upper.col.astype(np.uint64)))

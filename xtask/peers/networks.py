@@ -1,0 +1,185 @@
+"""The peers that use features: graph neural networks, boosted trees and logistic regression.
+
+Reading and encoding are not timed. The networks train on the whole graph at once, with sparse
+products, and like LightGBM they stop early on a fifth of the labels.
+"""
+
+import functools
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+import pandas
+import torch
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.preprocessing import normalize
+from torch_geometric.nn import CorrectAndSmooth, GCNConv, SAGEConv
+
+import inputs
+from inputs import Files, Labels
+
+WIDTH, EPOCHS, PATIENCE = 64, 200, 20
+
+
+@dataclass
+class Case:
+    adjacency: Any
+    features: Any
+    known: Labels
+    classes: int
+
+    def split(self) -> tuple[Labels, Labels]:
+        """The labelled nodes to train on, and every fifth of each class to stop by."""
+        nodes = np.random.default_rng(0).permutation(np.flatnonzero(self.known >= 0))
+        nodes = nodes[np.argsort(self.known[nodes], kind="stable")]
+        stops = np.arange(len(nodes)) % 5 == 4
+        return nodes[~stops], nodes[stops]
+
+
+def encoded(column: Any) -> Any:
+    """Numbers are standardised, categories one-hot, and sentences TF-IDF."""
+    if pandas.api.types.is_numeric_dtype(column):
+        return ((column - column.mean()) / (column.std() or 1)).fillna(0).to_numpy()[:, None]
+    if column.str.count(" ").mean() > 2:
+        return TfidfVectorizer(min_df=2).fit_transform(column.fillna(""))
+    return pandas.get_dummies(column).to_numpy(float)
+
+
+@functools.lru_cache(maxsize=1)
+def feature_rows(path: str, names: str) -> Any:
+    """A row for each node."""
+    nodes = json.loads(Path(names).read_text())
+    if path.endswith(".npz"):
+        return normalize(sparse.load_npz(path)[[int(node) for node in nodes]])
+    if path.endswith(".npy"):
+        return np.load(path)[[int(node) for node in nodes]]
+    table = pandas.read_csv(path, dtype={"node": str}).set_index("node").reindex(nodes)
+    parts = [encoded(table[name]) for name in table]
+    stacked = sparse.hstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.hstack(parts)
+    return stacked.astype(np.float32)
+
+
+def tensor(matrix: Any) -> Any:
+    if not sparse.issparse(matrix):
+        return torch.from_numpy(matrix.astype(np.float32))
+    matrix = matrix.tocsr().astype(np.float32)
+    return torch.sparse_csr_tensor(matrix.indptr, matrix.indices, matrix.data, matrix.shape)
+
+
+def neighbor_mean(case: Case) -> Any:
+    return normalize(case.adjacency, "l1")
+
+
+def trained(case: Case, layers: Sequence[Any], forward: Callable[[bool], Any]) -> Any:
+    """The probabilities after the epoch with the least loss on the labels set aside."""
+    (train, stop), labels = case.split(), torch.from_numpy(case.known)
+    weights = [weight for layer in layers for weight in layer.parameters()]
+    optimiser = torch.optim.Adam(weights, lr=0.01, weight_decay=5e-4)
+    best = (np.inf, 0, None)
+    for epoch in range(EPOCHS):
+        optimiser.zero_grad()
+        torch.nn.functional.cross_entropy(forward(True)[train], labels[train]).backward()
+        optimiser.step()
+        with torch.no_grad():
+            scores = forward(False)
+            loss = float(torch.nn.functional.cross_entropy(scores[stop], labels[stop]))
+        if loss < best[0]:
+            best = (loss, epoch, scores)
+        elif epoch >= best[1] + PATIENCE:
+            break
+    return torch.softmax(best[2], 1).numpy()
+
+
+def hidden(scores: Any, is_training: bool) -> Any:
+    return torch.nn.functional.dropout(scores.relu(), 0.5, is_training)
+
+
+def gcn(case: Case) -> Any:
+    rows, edges = tensor(case.features), tensor(case.adjacency)
+    first = GCNConv(rows.shape[1], WIDTH, cached=True)
+    second = GCNConv(WIDTH, case.classes, cached=True)
+    return trained(case, [first, second], lambda on: second(hidden(first(rows, edges), on), edges))
+
+
+def graphsage(case: Case) -> Any:
+    """The first layer's means commute with its weights, so sparse rows need never be dense."""
+    rows, edges, means = map(tensor, [case.features, case.adjacency, neighbor_mean(case)])
+    first, second = SAGEConv(rows.shape[1], WIDTH), SAGEConv(WIDTH, case.classes)
+
+    def forward(is_training: bool) -> Any:
+        around = means @ (rows @ first.lin_l.weight.T) + first.lin_l.bias
+        return second(hidden(around + rows @ first.lin_r.weight.T, is_training), edges)
+
+    return trained(case, [first, second], forward)
+
+
+def logistic(case: Case) -> Any:
+    nodes = np.flatnonzero(case.known >= 0)
+    # Rows of length 1 want a weaker penalty than standardised columns.
+    model = LogisticRegression(C=10 if sparse.issparse(case.features) else 1, max_iter=200)
+    return model.fit(case.features[nodes], case.known[nodes]).predict_proba(case.features)
+
+
+def correct_and_smooth(case: Case) -> Any:
+    nodes = torch.from_numpy(np.flatnonzero(case.known >= 0))
+    roots = sparse.diags(np.maximum(case.adjacency.getnnz(1), 1) ** -0.5)
+    given = torch.from_numpy(case.known)[nodes], nodes, tensor(roots @ case.adjacency @ roots)
+    # With weights given, the library takes the matrix as already normalised.
+    weights = given[2].values()
+    model = CorrectAndSmooth(50, 0.8, 50, 0.8)
+    scores = model.correct(tensor(logistic(case)), *given, weights)
+    return normalize(model.smooth(scores, *given, weights).numpy(), "l1")
+
+
+def boosted(case: Case) -> Any:
+    parts = [case.features, neighbor_mean(case) @ case.features]
+    rows = sparse.hstack(parts, "csr") if sparse.issparse(parts[0]) else np.hstack(parts)
+    train, stop = case.split()
+    settings = {
+        "objective": "multiclass",
+        "num_class": case.classes,
+        "min_data_in_leaf": min(20, max(2, len(train) // 20)),
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    data = lightgbm.Dataset(rows[train], case.known[train], params=settings)
+    check = data.create_valid(rows[stop], case.known[stop])
+    stopping = lightgbm.early_stopping(10, verbose=False)
+    return lightgbm.train(settings, data, 200, [check], callbacks=[stopping]).predict(rows)
+
+
+PEERS = {
+    "GCN": gcn,
+    "GraphSAGE": graphsage,
+    "Correct and Smooth": correct_and_smooth,
+    "LightGBM": boosted,
+    "logistic": logistic,
+}
+
+
+def score(
+    graph: Files, features: Files, known: str, truth: str, names: Sequence[str]
+) -> dict[str, dict[str, float]]:
+    """Each peer's accuracy and AUC on the hidden nodes, and its seconds of processor time."""
+    torch.set_num_threads(1)
+    given, right = inputs.labels(known), inputs.labels(truth)
+    case = Case(inputs.matrix(graph).sign(), feature_rows(*features), given, int(right.max()) + 1)
+    tested, results = (right >= 0) & (given < 0), {}
+    for name in names:
+        torch.manual_seed(0)
+        start = time.process_time()
+        chances = PEERS[name](case)[tested]
+        results[name] = {
+            "seconds": time.process_time() - start,
+            "accuracy": float(np.mean(chances.argmax(1) == right[tested])),
+            "auc": float(roc_auc_score(right[tested] == 1, chances[:, 1])),
+        }
+    return results
