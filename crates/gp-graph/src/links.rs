@@ -17,6 +17,13 @@ pub struct Links {
 }
 
 impl Links {
+    /// Each edge of a graph once, without a direction.
+    pub fn of(graph: &Graph) -> Self {
+        let pairs = graph.edges().map(|edge| [edge.source, edge.target]).collect();
+        let weights = graph.is_weighted().then(|| graph.edges().map(|edge| edge.weight).collect());
+        Self { pairs, weights, kinds: None, is_directed: Some(false) }
+    }
+
     /// How many edges of their `graph` they list both ways.
     pub fn mutual_count(&self, graph: &Graph) -> usize {
         if self.pairs.len() == graph.edge_count() {

@@ -117,6 +117,11 @@ impl Method {
         found.ok_or_else(|| refusal!("no method is called {name:?}; use one of {}", names()))
     }
 
+    /// Whether it is the one that uses features, directions, signs and kinds of link.
+    pub fn is_default(&self) -> bool {
+        *self == METHODS[0]
+    }
+
     /// The method with these settings, ready to run.
     pub fn predictor(&self, options: &MethodOptions) -> Box<dyn Predictor> {
         (self.build)(options)

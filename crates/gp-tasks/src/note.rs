@@ -43,6 +43,10 @@ pub enum Warning {
     UnknownMarker,
     /// Two nodes, or two classes, have names that a reader would take for one.
     LookAlikes,
+    /// The features seem to be those of another graph.
+    ForeignFeatures,
+    /// A column of features repeats the known labels.
+    CopiesLabel,
     /// Most labelled nodes are in no edge.
     LabelsInNoEdge,
     /// All known labels are of one class.

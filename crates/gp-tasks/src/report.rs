@@ -4,12 +4,13 @@ use std::num::NonZeroUsize;
 
 use gp_active::Pick;
 use gp_batch::Prediction;
+use gp_batch::Predictor;
 use gp_graph::{Labels, NodeId, Run};
 use gp_report::{Accuracy, Answer, Evaluated, Played};
 pub use gp_report::{Captioned, Heading, Network};
 use gp_report::{evaluate_page, online_page, predict_page, select_page};
 
-use crate::{BudgetCurve, Evaluation, Method, MethodOptions, OnlineMethod, Pass};
+use crate::{BudgetCurve, Evaluation, Method, OnlineMethod, Pass};
 use crate::{Result, Spread, Training, Trials, evaluate};
 
 /// The further shares of known labels at which a report measures each method.
@@ -55,7 +56,7 @@ pub fn of_evaluations(
     network: &Network,
     all: &Labels,
     results: &[(&Method, Evaluation)],
-    options: &MethodOptions,
+    predictor: &dyn Fn(&Method) -> Result<Box<dyn Predictor>>,
     run: &Run,
 ) -> Result<String> {
     let graph = network.graph;
@@ -69,7 +70,7 @@ pub fn of_evaluations(
             if let Ok(known) = known
                 && accuracy.iter().all(|point| point.known != known)
             {
-                let more = evaluate(&*method.predictor(options), graph, all, &trials, run)?;
+                let more = evaluate(&*predictor(method)?, graph, all, &trials, run)?;
                 accuracy.push(point(known, more.accuracy()));
             }
         }

@@ -15,6 +15,11 @@ pub trait Task: Options + Send + Sync {
     /// What it makes of labels.
     fn labels(&self) -> LabelUse;
 
+    /// Whether it uses the default method, and so features, directions, signs and kinds of link.
+    fn uses_evidence(&self) -> bool {
+        false
+    }
+
     /// Checks that the options fit together. It needs no data, so that a mistake shows at once.
     ///
     /// # Errors
@@ -41,7 +46,7 @@ pub trait Task: Options + Send + Sync {
         } else if labels != LabelUse::Sets && labels != LabelUse::None {
             data.check_one_label_a_node()?;
         }
-        self.work(data, data.notes(labels), run)
+        self.work(data, data.notes_with(labels, self.uses_evidence()), run)
     }
 }
 

@@ -43,7 +43,8 @@ pub use cli::{Allocator, main};
 pub use gp_graph::{Basis, Run};
 pub use gp_tasks::options::{Node, Nodes};
 pub use gp_tasks::{Audit, Evaluate, Explore, Info, Online, Predict, Resistance, Select, Tree};
-pub use gp_tasks::{Column, Dataset, LabelUse, Method, Note, Outcome, Source, Table, Task};
+pub use gp_tasks::{Column, Dataset, LabelUse, Method, NodeFeatures, Note, Outcome};
+pub use gp_tasks::{Source, Table, Task};
 pub use gp_tasks::{TaskError, Topic, Warning};
 #[cfg(feature = "petgraph")]
 pub use named::from_petgraph;

@@ -5,16 +5,21 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gp_graph::{ClassId, Graph, GraphError, Labels, NodeId, Run, Seed};
+use gp_batch::{Informed, Predictor};
+use gp_graph::{ClassId, Graph, GraphError, Labels, Links, NodeId, Run, Seed};
 use gp_io::{
     Cause, Encoding, Header, Input, KeptAttributes, LabelSummary, NamedGraph, Names, NodeTable,
     escape_controls,
 };
-use gp_model::Model;
+use gp_model::{Evidence, Model};
 use gp_report::{Captioned, Network, counted};
 
+use super::extras::Extras;
+use super::features::NodeFeatures;
+use super::links::unlike_count;
 use super::summary;
-use crate::error::{Result, TaskError};
+use crate::error::{Result, TaskError, refusal};
+use crate::methods::{Method, MethodOptions};
 use crate::multi_label::LabelSets;
 use crate::note::{Note, Topic, Warning};
 use crate::options::Node;
@@ -77,6 +82,7 @@ pub struct Dataset {
     /// Those of the graph's file, which other files of nodes follow.
     pub(super) encoding: Option<Encoding>,
     pub(crate) header: Option<Header>,
+    extras: Extras,
     model: Mutex<Option<(Seed, Fitted)>>,
 }
 
@@ -123,6 +129,7 @@ impl Dataset {
             label_file,
             encoding,
             header,
+            extras: Extras::default(),
             model,
         }
     }
@@ -186,7 +193,8 @@ impl Dataset {
             );
         }
         let (sets, numbers, label_file, model) = Default::default();
-        Ok(Self { labels, classes, sets, numbers, label_file, model, ..self })
+        let extras = Extras::new(self.extras.features, self.extras.links);
+        Ok(Self { labels, classes, sets, numbers, label_file, extras, model, ..self })
     }
 
     /// The same with any number of classes a node.
@@ -202,6 +210,24 @@ impl Dataset {
     #[must_use]
     pub fn with_label_summary(self, name: &str, summary: LabelSummary, added: usize) -> Self {
         Self { label_file: Some((escape_controls(name), summary, added)), ..self }
+    }
+
+    /// The same with features of its nodes, for the default method.
+    ///
+    /// # Panics
+    /// When they have rows for nodes that it lacks.
+    #[must_use]
+    pub fn with_features(self, features: impl Into<Option<NodeFeatures>>) -> Self {
+        let features = features.into();
+        assert!(features.iter().all(|it| it.rows.len() <= self.names.len()), "a row has no node");
+        Self { extras: Extras::new(features, self.extras.links), model: Mutex::default(), ..self }
+    }
+
+    /// The same with the directions, signs, kinds and repeats of its edges, as
+    /// [`LinkReading::telling`](crate::LinkReading::telling) gives them.
+    #[must_use]
+    pub fn with_links(self, links: Option<Arc<Links>>) -> Self {
+        Self { extras: Extras::new(self.extras.features, links), model: Mutex::default(), ..self }
     }
 
     /// Lets notes and pages spell a node's name on demand, where [`names`](Self::names) only has its number.
@@ -236,6 +262,50 @@ impl Dataset {
         &self.classes
     }
 
+    /// Whether its nodes have features.
+    pub fn has_features(&self) -> bool {
+        self.extras.features.is_some()
+    }
+
+    pub(crate) fn has_row(&self, node: NodeId) -> bool {
+        self.extras
+            .features
+            .as_ref()
+            .is_some_and(|it| matches!(it.rows.get(node.index()), Some(Some(_))))
+    }
+
+    /// Whether it has features, or links that tell more than its graph.
+    pub fn has_evidence(&self) -> bool {
+        self.has_features() || self.extras.links.is_some()
+    }
+
+    /// Its features and links, as the default method takes them. They are prepared once.
+    ///
+    /// # Errors
+    /// As for [`Evidence::new`].
+    pub fn evidence(&self, run: &Run) -> Result<Arc<Evidence>> {
+        self.extras.evidence(&self.graph, (&self.labels, self.numbers.as_deref()), run)
+    }
+
+    /// A `method` for its graph. The default one has its evidence.
+    ///
+    /// # Errors
+    /// The same, and when another method would take negative links for likeness.
+    pub fn predictor(
+        &self,
+        method: &Method,
+        options: &MethodOptions,
+        run: &Run,
+    ) -> Result<Box<dyn Predictor>> {
+        if method.is_default() {
+            Ok(Box::new(Informed(self.evidence(run)?)))
+        } else if self.extras.links.as_deref().is_some_and(|links| unlike_count(links) > 0) {
+            Err(refusal!("{} cannot use --signed; only the default method does", method.name))
+        } else {
+            Ok(method.predictor(options))
+        }
+    }
+
     /// The default method's model of the labels. It is fitted once for each seed in turn.
     ///
     /// # Errors
@@ -245,7 +315,12 @@ impl Dataset {
         if let Some((_, model)) = kept().as_ref().filter(|(seed, _)| *seed == run.seed) {
             return Ok(Arc::clone(model));
         }
-        let model = Arc::new(Model::fit(Arc::clone(&self.graph), &self.labels, run)?);
+        let model = Arc::new(Model::fit_with(
+            Arc::clone(&self.graph),
+            self.evidence(run)?,
+            &self.labels,
+            run,
+        )?);
         *kept() = Some((run.seed, Arc::clone(&model)));
         Ok(model)
     }
@@ -261,9 +336,17 @@ impl Dataset {
 
     /// How the data was understood, with any warnings, for a task that makes this use of `labels`.
     pub fn notes(&self, labels: LabelUse) -> Vec<Note> {
+        self.notes_with(labels, false)
+    }
+
+    /// The same, with its features and links if the task `uses_evidence`.
+    pub(crate) fn notes_with(&self, labels: LabelUse, uses_evidence: bool) -> Vec<Note> {
         let mut notes = self.origin.clone();
-        if notes.is_empty() {
+        if notes.is_empty() && !self.extras.features.as_ref().is_some_and(|it| it.are_alone) {
             notes.push(Topic::Input.says(format!("{}.", summary::size(&self.graph))));
+        }
+        if uses_evidence {
+            notes.extend(self.extras.notes((&self.labels, self.numbers.as_deref())));
         }
         notes.extend(summary::look_alikes("nodes", self.names.texts()));
         let known = self.labels.known_count();

@@ -1,8 +1,18 @@
 //! The data set that tasks work on, and how it is read and described.
 
 mod dataset;
+mod extras;
+mod features;
+mod links;
+mod neighbors;
+mod reading;
+mod screening;
 mod source;
 mod summary;
 
 pub use dataset::{Dataset, LabelUse};
-pub use source::{GraphReading, LabelReading, Neighbors, Source};
+pub use features::NodeFeatures;
+pub use links::LinkReading;
+pub use neighbors::Neighbors;
+pub use reading::{GraphReading, LabelReading};
+pub use source::Source;

@@ -1,328 +1,278 @@
 //! From files to a data set.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use gp_graph::{Numbers, Repeats, Run};
-use gp_io::{Encoding, FeatureOptions, GraphOptions, Header, Input, LabelOptions};
-use gp_io::{NamedGraph, ReadError, WeightsAre, escape_controls};
-use gp_knn::{Fit, Join, Knn, Metric, Neighborhood, Rows, Search, Weighting};
-use gp_report::counted;
+use gp_graph::{Labels, Links, Run};
+use gp_io::{Cause, Encoding, FeatureOptions, GraphOptions, Header, Input, LabelOptions};
+use gp_io::{NamedFeatures, NamedGraph, NamedLabels, ReadError, escape_controls};
 
 use super::dataset::{Dataset, LabelUse};
-use super::summary;
+use super::features::{self, NodeFeatures};
+use super::links::LinkReading;
+use super::neighbors::Neighbors;
+use super::reading::{GraphReading, LabelReading};
 use crate::error::{Result, TaskError, refusal};
 use crate::multi_label::LabelSets;
-use crate::note::{Note, Topic, Warning};
-use crate::options::{exclusive, options};
-
-options! {
-    /// How to read a graph file.
-    GraphReading under "Reading" {
-        /// Whether the graph's first row is a header [default: judge by its text]
-        header: Option<Header> as "HEADER",
-        /// The column of one end, by name or by number from 1
-        source: Option<String> as "COLUMN",
-        /// The column of the other end
-        target: Option<String> as "COLUMN",
-        /// The column or the edge attribute of the weights
-        weight: Option<String> as "COLUMN",
-        /// Ignore the weights
-        unweighted: bool,
-        /// What the weights measure [default: similarities, but distances in DIMACS `p sp`]
-        weights_are: Option<WeightsAre> as "KIND",
-        /// The weight of a pair that is listed more than once
-        repeats: Repeats as "RULE" = "max",
-        /// Keep sources and targets apart, as left:NAME and right:NAME
-        two_sided: bool,
-        /// The node attribute that names the nodes; id is the format's own
-        name_attribute: Option<String> as "NAME",
-        /// The encoding of text that is not UTF-8, such as windows-1252
-        encoding: Option<Encoding> as "NAME"
-    }
-}
-
-options! {
-    /// How to read labels.
-    LabelReading under "Reading" {
-        /// Take the labels from this node attribute of the graph file, not from --labels
-        label_attribute: Option<String> as "NAME",
-        /// Whether the label file's first row is a header [default: judge by its text]
-        labels_header: Option<Header> as "HEADER",
-        /// The labels' column of nodes, by name or by number from 1
-        node_column: Option<String> as "COLUMN",
-        /// Their column of labels
-        label_column: Option<String> as "COLUMN",
-        /// The label file's encoding [default: that of --encoding]
-        labels_encoding: Option<Encoding> as "NAME",
-        /// A label that means "not known", as an empty one does
-        unknown: Option<String> as "TEXT",
-        /// What pictures call the nodes: a column of the labels, or an attribute in the graph file
-        caption: Option<String> as "COLUMN"
-    }
-}
-
-options! {
-    /// How rows of features are read, and joined to their nearest.
-    Neighbors under "Features" {
-        /// How many nearest rows each row lists [default: 10]
-        neighbors: Option<NonZeroUsize> as "K",
-        /// List all rows within this distance instead
-        radius: Option<f64> as "R",
-        /// How far apart two rows are
-        metric: Metric as "M" = "euclidean",
-        /// Give every column mean 0 and deviation 1 first; for columns in different units
-        standardize: bool,
-        /// Join two rows only when each lists the other
-        mutual: bool,
-        /// What an edge weighs; local suits data whose density varies widely
-        weighting: Weighting as "W" = "gaussian",
-        /// How the nearest rows are found; auto goes by size
-        search: Search as "S" = "auto",
-        /// The column that names the rows [default: node or id]
-        id_column: Option<String> as "COLUMN",
-        /// Columns that are not features, separated by commas
-        ignore: Vec<String> as "A,B"
-    }
-}
+use crate::options::exclusive;
 
 /// The files of a data set, and how to read them. `-` is standard input.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Source {
-    /// The graph, or the features.
+    /// The graph. Without a path, it is made of the links, or else of the features.
     pub path: PathBuf,
-    /// Whether that file has a row of numbers for each node, to be joined to their nearest.
-    pub is_features: bool,
+    /// Further graphs, each with the name of its kind of link.
+    pub links: Vec<(String, PathBuf)>,
+    /// A row of features for each node.
+    pub features: Option<PathBuf>,
     /// Rows of a node and its label.
     pub labels: Option<PathBuf>,
     /// How to read the graph.
     pub reading: GraphReading,
+    /// What its links tell.
+    pub link_reading: LinkReading,
     /// How to read the labels.
     pub label_reading: LabelReading,
     /// How to read and join the features.
     pub neighbors: Neighbors,
+    /// Whether only the symmetric graph is wanted, as by all but the default method.
+    pub is_graph_only: bool,
     /// Whether to keep what the graph file says beyond its graph, for [`Dataset::kept`].
     pub keeps_attributes: bool,
     /// Whether to keep the label file's rows and columns, for `keep_columns` of a prediction.
     pub keeps_columns: bool,
 }
 
-impl GraphReading {
-    /// The same for `gp-io`.
-    ///
-    /// # Errors
-    /// When the weights are both ignored and described.
-    pub fn options(&self) -> Result<GraphOptions> {
-        let Self {
-            header,
-            source,
-            target,
-            weight,
-            unweighted,
-            weights_are,
-            repeats,
-            two_sided,
-            name_attribute,
-            ..
-        } = self.clone();
-        exclusive(&[("unweighted", unweighted), ("weight", weight.is_some())])?;
-        exclusive(&[("unweighted", unweighted), ("weights_are", weights_are.is_some())])?;
-        let header = header.unwrap_or_default();
-        Ok(GraphOptions {
-            header,
-            repeats,
-            source,
-            target,
-            weight,
-            unweighted,
-            weights_are,
-            two_sided,
-            name_attribute,
-            ..GraphOptions::default()
-        })
-    }
-}
-
-impl Neighbors {
-    /// The same for `gp-knn`.
-    ///
-    /// # Errors
-    /// When both a number of neighbours and a radius are given.
-    pub fn knn(&self) -> Result<Knn> {
-        let &Self { neighbors, radius, metric, weighting, search, .. } = self;
-        exclusive(&[("neighbors", neighbors.is_some()), ("radius", radius.is_some())])?;
-        let listed =
-            radius.map(Neighborhood::Radius).or(neighbors.map(|k| Neighborhood::Nearest(k.get())));
-        let join = if self.mutual { Join::Mutual } else { Join::Union };
-        Ok(Knn { neighborhood: listed.unwrap_or_default(), metric, join, weighting, search })
-    }
-
-    /// The graph of `rows`, and a warning if one of their columns alone decides it.
-    ///
-    /// # Errors
-    /// As for [`knn`](Self::knn) and [`Knn::fit`].
-    pub fn join(&self, rows: Rows, run: &Run) -> Result<(Fit, Option<Note>)> {
-        let rows = if self.standardize { rows.standardized() } else { rows };
-        let warning = rows.dominant_column().map(|column| {
-            Warning::DominantFeature.says(format!(
-                "Feature {} varies so much more than the others that it alone decides the \
-                 neighbours. If the units differ, pass --standardize.",
-                column + 1
-            ))
-        });
-        Ok((self.knn()?.fit(&rows, run)?, warning))
-    }
-}
-
 impl Source {
+    /// Its files.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.graphs().map(|it| it.1).chain(&self.features).chain(&self.labels)
+    }
+
+    /// Each graph file, with the name of its kind of link.
+    fn graphs(&self) -> impl Iterator<Item = (String, &PathBuf)> {
+        let own = (*self.path != *Path::new("")).then(|| (file_name(&self.path), &self.path));
+        own.into_iter().chain(self.links.iter().map(|(kind, path)| (kind.clone(), path)))
+    }
+
     /// Reads the files, for a task that makes this use of `labels`.
     ///
     /// # Errors
     /// When the options do not fit together, a file is refused, or the run is cancelled.
     pub fn read(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
-        self.read_from(&self.input(&self.path, None), self.label_input().as_ref(), labels, run)
-    }
-
-    /// The same for these inputs in place of its paths.
-    ///
-    /// # Errors
-    /// The same.
-    pub fn read_from(
-        &self,
-        input: &Input,
-        table: Option<&Input>,
-        labels: LabelUse,
-        run: &Run,
-    ) -> Result<Dataset> {
-        let LabelReading { label_attribute, node_column, label_column, .. } = &self.label_reading;
-        let attribute = ("label_attribute", label_attribute.is_some());
-        for (option, is_given) in [
-            ("labels", table.is_some()),
-            ("node_column", node_column.is_some()),
-            ("label_column", label_column.is_some()),
-            ("multi_label", labels == LabelUse::Sets),
-        ] {
-            exclusive(&[attribute, (option, is_given)])?;
-        }
-        if !self.is_features && self.neighbors != Neighbors::default() {
-            return Err(refusal!("the options for features need --features in place of the graph"));
-        }
-        let caption = self.label_reading.caption.clone();
-        let options = GraphOptions {
-            keep_attributes: self.keeps_attributes,
-            caption,
-            ..self.reading.options()?
-        };
-        let mut data = if self.is_features {
-            self.read_features(input, table, labels, run)?
-        } else if let Some(attribute) = label_attribute {
-            let (named, known) =
-                gp_io::read_labelled_graph(input, &options, attribute, &self.label_options(), run)?;
-            labelled(named, known, input, labels)?
-        } else {
-            self.with_labels_from(gp_io::read_graph(input, &options, run)?, table, labels)?
+        self.check(labels)?;
+        let first = self.paths().next().ok_or(refusal!("give a graph or --features"))?;
+        let mut data = match self.graphs().next() {
+            Some(_) => self.read_graphs(labels, run)?,
+            None => self.read_features_alone(first, labels, run)?,
         };
         if labels.is_required() && data.classes.is_empty() {
-            let file = shown(table.unwrap_or(input));
+            let file = shown(self.labels.as_ref().unwrap_or(first));
             return Err(refusal!("{file}: no node has a label; give rows of a node and its label"));
         }
-        if let Some(caption) = options.caption.filter(|_| !data.has_captions()) {
+        if let Some(caption) = self.label_reading.caption.as_ref().filter(|_| !data.has_captions())
+        {
             let cause = format!(
                 "neither the labels nor the graph have a column or an attribute {caption:?}"
             );
             return Err(TaskError::BadValue { option: "caption".into(), cause });
         }
-        data.title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
+        data.title = file_name(first);
         (data.encoding, data.header) = (self.reading.encoding, self.reading.header);
         Ok(data)
     }
 
-    /// Reads the `table` of labels, if there is one, for a graph that is already there.
+    fn check(&self, labels: LabelUse) -> Result<()> {
+        let LabelReading { label_attribute, node_column, label_column, .. } = &self.label_reading;
+        for option in [
+            ("labels", self.labels.is_some()),
+            ("node_column", node_column.is_some()),
+            ("label_column", label_column.is_some()),
+            ("multi_label", labels == LabelUse::Sets),
+        ] {
+            exclusive(&[("label_attribute", label_attribute.is_some()), option])?;
+        }
+        exclusive(&[
+            ("signed", self.link_reading.signed),
+            ("unweighted", self.reading.unweighted),
+        ])?;
+        self.neighbors.knn()?;
+        let (graphs, has_features) = (self.graphs().count(), self.features.is_some());
+        let GraphReading { header, encoding, .. } = self.reading;
+        let has_links = self.link_reading
+            != LinkReading { undirected: self.link_reading.undirected, ..Default::default() };
+        if !has_features && self.neighbors != Neighbors::default() {
+            Err(refusal!("the options for features need --features"))
+        } else if self.is_graph_only && (has_links || graphs + usize::from(has_features) > 1) {
+            Err(refusal!(
+                "only the default method uses features beside a graph, directions, signs and kinds of link; \
+                 give one graph, or --features in place of it"
+            ))
+        } else if graphs > 0 {
+            Ok(())
+        } else if has_links
+            || self.reading != (GraphReading { header, encoding, ..Default::default() })
+        {
+            Err(refusal!("the options for the columns of edges do not go with --features alone"))
+        } else if label_attribute.is_some() {
+            Err(refusal!("features have no attributes; give --labels"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How `gp-io` is to read the graph.
     ///
     /// # Errors
-    /// When the file is refused, or the graph has no node.
-    pub fn with_labels_from<'a>(
-        &self,
-        mut named: NamedGraph,
-        table: impl Into<Option<&'a Input>>,
-        labels: LabelUse,
-    ) -> Result<Dataset> {
-        let Some(input) = table.into() else { return Ok(named.into()) };
-        if named.names.is_empty() {
-            return Err(refusal!(
-                "{}: there is no edge; give rows of two nodes",
-                shown(&Input::from_argument(&self.path))
-            ));
+    /// As for [`GraphReading::options`].
+    pub fn graph_options(&self) -> Result<GraphOptions> {
+        Ok(GraphOptions {
+            signed: self.link_reading.signed,
+            edge_type: self.link_reading.edge_type.clone(),
+            keep_links: !self.is_graph_only,
+            keep_attributes: self.keeps_attributes,
+            caption: self.label_reading.caption.clone(),
+            ..self.reading.options()?
+        })
+    }
+
+    fn read_graphs(&self, labels: LabelUse, run: &Run) -> Result<Dataset> {
+        let (options, mut graphs) = (self.graph_options()?, self.graphs());
+        let (kind, path) = graphs.next().expect("there is a graph");
+        let input = self.input(path, None);
+        let (mut named, known) = match &self.label_reading.label_attribute {
+            Some(name) => {
+                gp_io::read_labelled_graph(&input, &options, name, &self.label_options(), run)
+                    .map(|it| (it.0, Some(it.1)))?
+            }
+            None => (gp_io::read_graph(&input, &options, run)?, None),
+        };
+        // The options that name columns are the first file's.
+        let GraphOptions { repeats, unweighted, signed, .. } = options;
+        let options = GraphOptions {
+            repeats,
+            unweighted,
+            signed,
+            keep_links: true,
+            ..GraphOptions::default()
+        };
+        let other = |(kind, path): (String, &PathBuf)| {
+            let advice = "in a further file of links, call the columns source, target and weight, and give other kinds of node a prefix";
+            let read = gp_io::read_graph(&self.input(path, None), &options, run);
+            read.map(|named| (kind, named)).map_err(|error| match error.cause {
+                Cause::UnclearColumn { .. }
+                | Cause::UnclearHeader(_)
+                | Cause::UnclearSides(_)
+                | Cause::TimeOrWeight(_) => {
+                    refusal!("{}: cannot tell what the columns mean; {advice}", shown(path))
+                }
+                _ => error.into(),
+            })
+        };
+        let mut others: Vec<_> = graphs.map(other).collect::<Result<_>>()?;
+        let direction = self.link_reading.direction()?;
+        let all = others.iter_mut().map(|other| &mut other.1).chain([&mut named]);
+        all.flat_map(|it| &mut it.links)
+            .for_each(|links| links.is_directed = direction.or(links.is_directed));
+
+        let table = self.features.as_ref().map(|path| self.read_features(path, run)).transpose()?;
+        let nearest = table.as_ref().filter(|_| self.neighbors.shapes_graph()).map(|table| {
+            let graph = self.neighbors.join_any(table, run)?.graph;
+            let links = Some(Links::of(&graph));
+            Ok::<_, TaskError>((
+                "nearest rows".into(),
+                NamedGraph { links, ..NamedGraph::new(graph, table.names.clone()) },
+            ))
+        });
+        others.extend(nearest.transpose()?);
+        if !others.is_empty() {
+            named.add_kinds(&kind, others, repeats)?;
         }
-        let options = self.label_options();
-        if labels != LabelUse::Sets {
-            let known = gp_io::read_labels(input, &options, &mut named)?;
-            return labelled(named, known, input, labels);
+        let beside = |(table, path): (_, &PathBuf)| {
+            NodeFeatures::beside(table, &mut named)
+                .map_err(|error| refusal!("{}: {error}", shown(path)))
+        };
+        let features = table.zip(self.features.as_ref()).map(beside).transpose()?;
+        let links =
+            named.links.take().map(|it| self.link_reading.telling(it, &named.graph)).transpose()?;
+        let data = match known {
+            Some(known) => labelled(named, known, path, labels)?,
+            None => self.with_labels(named, path, labels)?,
+        };
+        Ok(data.with_links(links.flatten().map(Into::into)).with_features(features))
+    }
+
+    fn read_features_alone(&self, path: &Path, labels: LabelUse, run: &Run) -> Result<Dataset> {
+        let mut table = self.read_features(path, run)?;
+        if !self.is_graph_only {
+            let (named, features) = NodeFeatures::alone(table, &self.neighbors, run)?;
+            return Ok(self.with_labels(named, path, labels)?.with_features(features));
         }
-        let known = gp_io::read_multi_labels(input, &options, &mut named)?;
-        let sets = LabelSets::new(named.names.len(), known.classes.len(), known.pairs)?;
-        let mut data = Dataset::from(named).with_sets(sets, known.classes)?;
-        data.label_file = Some((shown(input), known.summary, known.added_nodes));
+        let (fit, warning) = self
+            .neighbors
+            .join_numbers(&table, run)
+            .map_err(|error| refusal!("{}: {error}", shown(path)))?;
+        table.features.texts.clear();
+        table.summary.layout.ignored.append(&mut table.summary.texts);
+        table.summary.layout.ignored.sort_by_key(|column| column.index);
+        let origin =
+            features::joined(&table, &fit.graph, fit.search).into_iter().chain(warning).collect();
+        let mut data = self.with_labels(NamedGraph::new(fit.graph, table.names), path, labels)?;
+        data.origin = origin;
         Ok(data)
     }
 
-    fn read_features(
-        &self,
-        input: &Input,
-        table: Option<&Input>,
-        labels: LabelUse,
-        run: &Run,
-    ) -> Result<Dataset> {
-        let GraphReading { header, encoding, .. } = self.reading;
-        if self.reading != (GraphReading { header, encoding, ..Default::default() }) {
-            return Err(refusal!("the options for the columns of edges do not go with --features"));
-        } else if self.label_reading.label_attribute.is_some() {
-            return Err(refusal!("features have no attributes; give --labels"));
-        }
-        self.neighbors.knn()?;
+    fn read_features(&self, path: &Path, run: &Run) -> Result<NamedFeatures, ReadError> {
         // When the labels are a column of the features' own file, they are no feature.
-        let is_shared = |other| {
-            let [(one, sheet), (other, own)] = [&self.path, other].map(|it| Input::split_path(it));
+        let is_shared = |other: &PathBuf| {
+            let [(one, sheet), (other, own)] = [path, other].map(Input::split_path);
             sheet == own && same_file::is_same_file(one, other).unwrap_or(false)
         };
-        let label =
-            self.label_reading.label_column.iter().filter(|_| self.labels.iter().any(is_shared));
-        let ignore = self.neighbors.ignore.iter().chain(label).cloned().collect();
-        let (header, node_column) = (header.unwrap_or_default(), self.neighbors.id_column.clone());
-        let options = FeatureOptions { header, node_column, ignore };
-        let features = gp_io::read_features(input, &options, run)?;
-        let (numbers, columns) = features.dense().map_err(|cause| ReadError {
-            file: input.name(),
-            line: None,
-            cause,
-        })?;
-        let rows = match &*numbers {
-            Numbers::F32(values) => Rows::new(values, columns),
-            Numbers::F64(values) => Rows::new(values, columns),
-        }?;
-        let (count, width) = (counted(rows.len(), "row"), counted(rows.columns(), "column"));
-        let (fit, warning) = self.neighbors.join(rows, run)?;
-
-        let mut data =
-            self.with_labels_from(NamedGraph::new(fit.graph, features.names), table, labels)?;
-        let mut layout = features.summary.layout;
-        layout.ignored.extend(features.summary.texts);
-        layout.ignored.sort_by_key(|column| column.index);
-        let naming =
-            features.summary.node.map_or("numbered from 0".into(), |it| format!("named by {it}"));
-        let (size, ignored) = (summary::size(data.graph()), summary::ignored(&layout));
-        let line =
-            format!("Features: {count} of {width}, {naming}. The search was {}.", fit.search);
-        data.origin = [line, format!("{size}, from features.{ignored}")]
-            .map(|it| Topic::Input.says(it))
-            .into();
-        data.origin.extend(warning);
-        Ok(data)
+        let LabelReading { label_column, caption, .. } = &self.label_reading;
+        let labels =
+            label_column.iter().chain(caption).filter(|_| self.labels.iter().any(is_shared));
+        let ignore = Vec::from_iter(self.neighbors.ignore.iter().chain(labels).cloned());
+        let read = |header: Option<Header>| {
+            let (header, node_column) =
+                (header.unwrap_or_default(), self.neighbors.id_column.clone());
+            gp_io::read_features(
+                &self.input(path, None),
+                &FeatureOptions { header, node_column, ignore: ignore.clone() },
+                run,
+            )
+        };
+        // Beside a graph, `--header` is the graph's, and only settles a doubt here.
+        match read(self.reading.header.filter(|_| self.graphs().next().is_none())) {
+            Err(ReadError { cause: Cause::UnclearHeader(_), .. })
+                if self.reading.header.is_some() =>
+            {
+                read(self.reading.header)
+            }
+            other => other,
+        }
     }
 
-    /// The label file, if there is one.
-    pub fn label_input(&self) -> Option<Input> {
-        self.labels.as_ref().map(|path| self.input(path, self.label_reading.labels_encoding))
+    /// Reads the label file, if there is one, for the graph from `origin`.
+    fn with_labels(
+        &self,
+        mut named: NamedGraph,
+        origin: &Path,
+        labels: LabelUse,
+    ) -> Result<Dataset> {
+        let Some(path) = &self.labels else { return Ok(named.into()) };
+        if named.names.is_empty() {
+            return Err(refusal!("{}: there is no edge; give rows of two nodes", shown(origin)));
+        }
+        let (input, options) =
+            (self.input(path, self.label_reading.labels_encoding), self.label_options());
+        if labels != LabelUse::Sets {
+            let known = gp_io::read_labels(&input, &options, &mut named)?;
+            return labelled(named, known, path, labels);
+        }
+        let known = gp_io::read_multi_labels(&input, &options, &mut named)?;
+        let sets = LabelSets::new(named.names.len(), known.classes.len(), known.pairs)?;
+        let mut data = Dataset::from(named).with_sets(sets, known.classes)?;
+        data.label_file = Some((shown(path), known.summary, known.added_nodes));
+        Ok(data)
     }
 
     fn input(&self, path: &Path, encoding: Option<Encoding>) -> Input {
@@ -349,18 +299,27 @@ impl Source {
 
 fn labelled(
     named: NamedGraph,
-    known: gp_io::NamedLabels,
-    input: &Input,
+    mut known: NamedLabels,
+    path: &Path,
     labels: LabelUse,
 ) -> Result<Dataset> {
+    if known.labels.node_count() < named.names.len() {
+        let mut all = known.labels.as_slice().to_vec();
+        all.resize(named.names.len(), None);
+        known.labels = Labels::new(known.classes.len(), all)?;
+    }
     let numbers = (labels == LabelUse::Numbers).then(|| known.numbers(&named.names)).transpose();
     let mut data = Dataset::from(named).with_classes(known.labels, known.classes)?;
-    data.numbers = numbers.map_err(|cause| refusal!("{}: {cause}", shown(input)))?;
-    data.label_file = Some((shown(input), known.summary, known.added_nodes));
+    data.numbers = numbers.map_err(|cause| refusal!("{}: {cause}", shown(path)))?;
+    data.label_file = Some((shown(path), known.summary, known.added_nodes));
     Ok(data)
 }
 
-/// What a message calls an input.
-fn shown(input: &Input) -> String {
-    escape_controls(&input.name())
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// What a message calls a file.
+fn shown(path: &Path) -> String {
+    escape_controls(&Input::from_argument(path).name())
 }

@@ -144,7 +144,7 @@ pub fn look_alikes<'a>(kind: &str, names: impl ExactSizeIterator<Item = &'a str>
 }
 
 /// The first few of some `items`.
-fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+pub fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
     Vec::from_iter(items.take(most).chain(rest)).join(", ")
 }

@@ -32,6 +32,10 @@ impl Task for Audit {
         LabelUse::Classes
     }
 
+    fn uses_evidence(&self) -> bool {
+        true
+    }
+
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let (mut rows, sizes) = (findings(&*data.model(run)?, run)?, data.labels().class_sizes());
         let contradicted = rows.iter().filter(|row| row.is_contradicted());

@@ -59,6 +59,10 @@ impl Task for Evaluate {
         LabelUse::of(self.multi_label, false)
     }
 
+    fn uses_evidence(&self) -> bool {
+        self.method.iter().any(|method| method.is_default())
+    }
+
     fn check(&self) -> Result<()> {
         let (select, multi_label) = (("select", self.select), ("multi_label", self.multi_label));
         let train = ("train", self.train != Self::default().train);
@@ -71,6 +75,9 @@ impl Task for Evaluate {
 
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         notes.extend(self.trees.unused(self.method.iter().any(|method| method.uses_trees)));
+        if data.has_evidence() && !self.method.iter().all(|method| method.is_default()) {
+            notes.push(Topic::Input.says("All methods but auto see the undirected graph alone."));
+        }
         let (graph, all, count) = (&**data.graph(), data.labels(), self.trials);
         let trials = &Trials {
             training: self.per_class.map_or(Training::Share(self.train), Training::PerClass),
@@ -85,7 +92,7 @@ impl Task for Evaluate {
             )
         };
         if self.select {
-            let curves = self.for_each(|it| {
+            let curves = self.for_each(data, run, |it| {
                 BudgetCurve::measure(it, (graph, all), &self.budget, self.in_rounds, count, run)
             })?;
             let rows = curves
@@ -103,12 +110,13 @@ impl Task for Evaluate {
             Outcome::new(table, notes).with_page(self.report, data, |it, _| of_budgets(it, &curves))
         } else if self.multi_label {
             let sets = data.sets()?;
-            let results = self.for_each(|it| evaluate_sets(it, graph, &sets, trials, run))?;
+            let results =
+                self.for_each(data, run, |it| evaluate_sets(it, graph, &sets, trials, run))?;
             notes.push(Topic::Result.says(split(results[0].1[0].known, "node")));
             let rows = each(&results, |(method, trials)| (*method, SetTrial::figures(trials)));
             Ok(Outcome::new(table(SetTrial::COLUMNS, &rows), notes))
         } else {
-            let results = self.for_each(|it| evaluate(it, graph, all, trials, run))?;
+            let results = self.for_each(data, run, |it| evaluate(it, graph, all, trials, run))?;
             let commonest =
                 percent(all.class_sizes().into_iter().fold(0, usize::max) as f64 / total as f64);
             let split = split(results[0].1.trials[0].known, "label");
@@ -126,7 +134,7 @@ impl Task for Evaluate {
                         network,
                         all,
                         &results,
-                        &self.trees.method_options(),
+                        &|method| data.predictor(method, &self.trees.method_options(), run),
                         run,
                     )
                 },
@@ -138,10 +146,15 @@ impl Task for Evaluate {
 impl Evaluate {
     fn for_each<T>(
         &self,
+        data: &Dataset,
+        run: &Run,
         measure: impl Fn(&dyn Predictor) -> Result<T>,
     ) -> Result<Vec<(&'static Method, T)>> {
         let options = self.trees.method_options();
-        self.method.iter().map(|&it| Ok((it, measure(&*it.predictor(&options))?))).collect()
+        self.method
+            .iter()
+            .map(|&it| Ok((it, measure(&*data.predictor(it, &options, run)?)?)))
+            .collect()
     }
 }
 

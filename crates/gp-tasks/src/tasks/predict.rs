@@ -1,6 +1,6 @@
 //! `predict`, for classes, sets of classes and numbers, and its explanations.
 
-use gp_batch::{Prediction, Scores};
+use gp_batch::{Prediction, Predictor, Scores};
 use gp_graph::{Basis, ClassId, NodeId, Run, memory};
 use gp_io::escape_controls;
 use gp_model::ModelError;
@@ -10,12 +10,13 @@ use super::tree_options::TreeOptions;
 use crate::error::{Result, refusal};
 use crate::explain::reasons;
 use crate::input::{Dataset, LabelUse};
-use crate::methods::{METHODS, Method};
+use crate::methods::Method;
 use crate::multi_label::SetPrediction;
 use crate::note::{Note, Topic, Warning, percent};
-use crate::numeric::predict_numbers;
+use crate::numeric::{predict_numbers, predict_numbers_with};
 use crate::options::{Node, exclusive, needs, options};
 use crate::report::{answers, of_prediction};
+use crate::sources;
 use crate::table::{Column, Table, each};
 use crate::task::{Outcome, Task};
 
@@ -42,7 +43,7 @@ options! {
         probabilities: bool,
         /// Write the label file's own rows and columns, with ours beside them
         keep_columns: bool,
-        /// Take the labels as real numbers, and predict one for every node; the method is harmonic
+        /// Take the labels as real numbers, and predict one for every node
         numeric: bool,
         /// A node may have several labels; each class is predicted on its own
         multi_label: bool,
@@ -65,6 +66,10 @@ options! {
 impl Task for Predict {
     fn labels(&self) -> LabelUse {
         LabelUse::of(self.multi_label, self.numeric)
+    }
+
+    fn uses_evidence(&self) -> bool {
+        self.method.is_default()
     }
 
     fn check(&self) -> Result<()> {
@@ -94,7 +99,7 @@ impl Task for Predict {
         }
         let mut outcome = match &self.explain {
             Some(node) => self.explanation(data, data.find("explain", node)?, notes, run),
-            None if self.numeric => numbers(data, notes, run),
+            None if self.numeric => numbers(data, self.uses_evidence(), notes, run),
             None if self.multi_label => self.sets(data, notes, run),
             None => self.classes(data, notes, run),
         }?;
@@ -104,18 +109,20 @@ impl Task for Predict {
 }
 
 impl Predict {
+    fn predictor(&self, data: &Dataset, run: &Run) -> Result<Box<dyn Predictor>> {
+        data.predictor(self.method, &self.trees.method_options(), run)
+    }
+
     fn classes(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
-        let found = match self.method == &METHODS[0] {
-            true => data.model(run)?.predict(),
-            false => self.method.predictor(&self.trees.method_options()).predict(
-                data.graph(),
-                data.labels(),
-                run,
-            )?,
+        let model = self.method.is_default().then(|| data.model(run)).transpose()?;
+        let found = match &model {
+            Some(model) => model.predict(),
+            None => self.predictor(data, run)?.predict(data.graph(), data.labels(), run)?,
         };
         let nodes = memory::collect(data.graph().nodes());
         let bases = each(&nodes, |&node| found.basis(node));
-        notes.push(Topic::Result.says(coverage(&bases, "Guessed")));
+        notes.push(Topic::Result.says(coverage(data, &bases, "Guessed")));
+        notes.extend(model.and_then(|model| sources::of_model(&model)));
         notes.extend(expectation(&found, data.classes().len()));
         let (labels, confidences) =
             (each(&nodes, |&v| found.label(v)), each(&nodes, |&v| found.confidence(v)));
@@ -129,14 +136,13 @@ impl Predict {
     }
 
     fn sets(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
-        let (graph, predictor) =
-            (data.graph(), self.method.predictor(&self.trees.method_options()));
+        let (graph, predictor) = (data.graph(), self.predictor(data, run)?);
         let mut found = SetPrediction::new(&*predictor, graph, &*data.sets()?, run)?;
         found.threshold = self.threshold as f32;
         notes.push(Topic::Threshold(self.threshold).says(format!(
             "{} Each has its likeliest class, and any other from a confidence of {}. Run evaluate \
              with --multi-label to see how accurate that is.",
-            coverage(&Vec::from_iter(graph.nodes().map(|node| found.basis(node))), "Guessed"),
+            coverage(data, &Vec::from_iter(graph.nodes().map(|node| found.basis(node))), "Guessed"),
             self.threshold,
         )));
         let rows = Vec::from_iter(
@@ -185,6 +191,9 @@ impl Predict {
             Basis::Prior => format!(
                 "No known label is connected to {name}, so {label} is a guess, {sure} sure."
             ),
+            Basis::Graph if reasons.is_empty() => {
+                format!("{name} is predicted to be {label}, {sure} sure. No known label is connected to it.")
+            }
             Basis::Graph => format!(
                 "{name} is predicted to be {label}, {sure} sure. Labels reach it from {}; the \
                  largest shares by class are {}.",
@@ -192,6 +201,8 @@ impl Predict {
                 Vec::from_iter(shares).join(", "),
             ),
         }));
+        let sources = sources::listed(&model.sources_at(node));
+        notes.extend(sources.map(|it| Topic::Result.says(format!("That answer rests on {it}."))));
         let rows = &reasons[..reasons.len().min(self.top)];
         let columns = [
             ("node", Column::Nodes(each(rows, |row| row.node))),
@@ -203,10 +214,20 @@ impl Predict {
     }
 }
 
-fn numbers(data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
-    let (values, bases): (_, Vec<_>) =
-        predict_numbers(data.graph(), &data.numbers()?, run)?.into_iter().unzip();
-    notes.push(Topic::Result.says(coverage(&bases, "Gave the mean to")));
+fn numbers(
+    data: &Dataset,
+    uses_evidence: bool,
+    mut notes: Vec<Note>,
+    run: &Run,
+) -> Result<Outcome> {
+    let known = data.numbers()?;
+    let (values, bases): (_, Vec<_>) = match uses_evidence && data.has_evidence() {
+        true => predict_numbers_with(data, &known, run),
+        false => predict_numbers(data.graph(), &known, run),
+    }?
+    .into_iter()
+    .unzip();
+    notes.push(Topic::Result.says(coverage(data, &bases, "Gave the mean to")));
     let nodes = Column::Nodes(data.graph().nodes().collect());
     let columns =
         [("node", nodes), ("label", Column::Labels(values)), ("basis", Column::Bases(bases))];
@@ -228,9 +249,11 @@ fn table(
 }
 
 /// How many nodes were predicted, and what was `done` for those that no label reaches.
-fn coverage(bases: &[Basis], done: &str) -> String {
+fn coverage(data: &Dataset, bases: &[Basis], done: &str) -> String {
     let count = |basis| bases.iter().filter(|&&own| own == basis).count();
-    let line = format!("Predicted {} from the graph.", counted(count(Basis::Graph), "node"));
+    let features = if data.has_features() { " and the features" } else { "" };
+    let line =
+        format!("Predicted {} from the graph{features}.", counted(count(Basis::Graph), "node"));
     match count(Basis::Prior) {
         0 => line,
         rest => {

@@ -47,6 +47,10 @@ impl Task for Select {
         LabelUse::Optional
     }
 
+    fn uses_evidence(&self) -> bool {
+        true
+    }
+
     fn check(&self) -> Result<()> {
         self.budget.or(self.cut_size).ok_or(refusal!("give --budget or --cut-size"))?;
         needs(&[("candidates", self.candidates.is_some())], ("budget", self.budget.is_some()))

@@ -1,13 +1,13 @@
 //! From declared options to clap's arguments, and from what was typed back to the options.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches};
 use gp_tasks::options::{Declared, Given, Kind, Options};
-use gp_tasks::{GraphReading, LabelReading, Neighbors, Source};
+use gp_tasks::{GraphReading, LabelReading, LinkReading, Neighbors, Source};
 
 /// An argument for each of `options`.
 pub fn of(options: &dyn Options) -> Vec<Arg> {
@@ -65,29 +65,60 @@ pub fn file(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name("FILE").value_parser(ValueParser::os_string()).help(help)
 }
 
-/// The arguments that say where the data is and how to read it, with or without `labels`.
-pub fn of_source(labels: Option<Arg>) -> Vec<Arg> {
-    const GRAPH: &str = "An edge list (source, target and, if any, a weight), or GraphML, GEXF, GML, \
-                         Pajek, SIF, Matrix Market, METIS, DIMACS, npz or Parquet; - is standard input";
+/// The arguments that say where the data is and how to read it, with or without `labels`, and with or
+/// without the `evidence` that the default method uses.
+pub fn of_source(labels: Option<Arg>, evidence: bool) -> Vec<Arg> {
+    const GRAPH: &str = "An edge list (source, target and, if any, a weight) in text, a workbook or \
+                         Parquet, or GraphML, GEXF, GML, Pajek, SIF, Matrix Market, METIS, DIMACS or \
+                         npz; - is standard input";
+    let others = ["features"].into_iter().chain(evidence.then_some("links"));
     let graph =
-        file("graph", GRAPH).long(None).value_name("GRAPH").required_unless_present("features");
-    let features = file(
-        "features",
-        "In place of GRAPH, a row of numbers for each node, to be joined as `knn` does",
-    );
+        file("graph", GRAPH).long(None).value_name("GRAPH").required_unless_present_any(others);
+    let features = match evidence {
+        true => file(
+            "features",
+            "A row for each node, of numbers, categories or text; with GRAPH or alone",
+        ),
+        false => file(
+            "features",
+            "In place of GRAPH, a row of numbers for each node, to be joined as `knn` does",
+        )
+        .conflicts_with("graph"),
+    };
+    let links = file("links", "A further graph, whose links are of the kind NAME; may be repeated");
+    let links = links.value_name("NAME=FILE").action(ArgAction::Append).help_heading("Links");
+    let links = of(&LinkReading::default()).into_iter().chain([links]).filter(|_| evidence);
     let reading = labels.as_ref().map_or(Vec::new(), |_| of(&LabelReading::default()));
-    let files = [graph, features.conflicts_with("graph").help_heading("Features")]
-        .into_iter()
-        .chain(labels);
-    [files.collect(), of(&GraphReading::default()), reading, of(&Neighbors::default())].concat()
+    let files = [graph, features.help_heading("Features")].into_iter().chain(labels);
+    [
+        files.collect(),
+        of(&GraphReading::default()),
+        reading,
+        links.collect(),
+        of(&Neighbors::default()),
+    ]
+    .concat()
 }
 
+/// It is for the graph alone, until a caller says otherwise.
 pub fn source(typed: &ArgMatches) -> Result<Source> {
-    let (features, labels) = (path(typed, "features"), path(typed, "labels"));
-    let (is_features, path) =
-        (features.is_some(), features.or(path(typed, "graph")).unwrap_or_default());
-    let mut source = Source { path, is_features, labels, ..Source::default() };
+    let kind_and_path = |text: &OsStr| {
+        let parts = text.to_str().and_then(|text| text.split_once('='));
+        let (kind, path) = parts
+            .filter(|it| !it.0.is_empty() && !it.1.is_empty())
+            .context("--links takes NAME=FILE, as in --links devices=shared.tsv")?;
+        Ok((kind.into(), path.into()))
+    };
+    let links = typed.try_get_raw("links").ok().flatten().into_iter().flatten().map(kind_and_path);
+    let mut source = Source {
+        path: path(typed, "graph").unwrap_or_default(),
+        links: links.collect::<Result<_>>()?,
+        features: path(typed, "features"),
+        labels: path(typed, "labels"),
+        is_graph_only: true,
+        ..Source::default()
+    };
     set(&mut source.reading, typed).and(set(&mut source.label_reading, typed))?;
-    set(&mut source.neighbors, typed)?;
+    set(&mut source.neighbors, typed).and(set(&mut source.link_reading, typed))?;
     Ok(source)
 }

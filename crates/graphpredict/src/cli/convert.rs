@@ -27,13 +27,13 @@ pub fn command() -> Command {
     Command::new("convert")
         .about("Write a graph in another format, chosen by the extension of --output")
         .after_help(DETAILS)
-        .args(arguments::of_source(Some(labels)))
+        .args(arguments::of_source(Some(labels), false))
         .arg(arguments::file("labels-output", "Write the labels to FILE"))
 }
 
 pub fn run(typed: &ArgMatches, context: &Context) -> Result<()> {
     let mut source = arguments::source(typed)?;
-    let inputs = Vec::from_iter([source.path.clone()].into_iter().chain(source.labels.clone()));
+    let inputs = Vec::from_iter(source.paths().cloned());
     let (output, labels_output) =
         context.graph_and_labels(arguments::path(typed, "labels-output"), &inputs)?;
     let has_labels = source.labels.is_some() || source.label_reading.label_attribute.is_some();

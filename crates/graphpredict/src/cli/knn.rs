@@ -33,7 +33,7 @@ pub fn command() -> Command {
 
 pub fn run(typed: &ArgMatches, context: &Context) -> Result<()> {
     let source = arguments::source(typed)?;
-    let output = context.output(std::slice::from_ref(&source.path))?;
+    let output = context.output(source.features.as_slice())?;
     output.check_graph()?;
     // Reading features and joining them are one step.
     context.read(|_| Ok(()))?;

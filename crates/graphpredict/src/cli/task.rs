@@ -27,7 +27,10 @@ pub fn command(name: &'static str, task: &dyn Task) -> Command {
     Command::new(name)
         .about(about.to_owned())
         .after_help(details.to_owned())
-        .args(arguments::of_source((task.labels() != LabelUse::None).then_some(labels)))
+        .args(arguments::of_source(
+            (task.labels() != LabelUse::None).then_some(labels),
+            task.uses_evidence(),
+        ))
         .args(arguments::of(task))
         .args((name == "online").then(|| flag("stream", STREAM)))
         .args((name == "info").then(|| flag("json", "Write one JSON object, not a table")))
@@ -43,10 +46,10 @@ pub fn run(
     arguments::set(&mut *task, typed)?;
     task.check()?;
     let mut source = arguments::source(typed)?;
+    source.is_graph_only = !task.uses_evidence();
     let files = task.declared().into_iter().filter(|option| option.kind == Kind::Nodes);
     let files = files.filter_map(|option| arguments::path(typed, option.name));
-    let inputs: Vec<PathBuf> =
-        [source.path.clone()].into_iter().chain(source.labels.clone()).chain(files).collect();
+    let inputs: Vec<PathBuf> = source.paths().cloned().chain(files).collect();
     if is_set("stream") {
         return stream::run(&source, &inputs, typed, context);
     }

@@ -1,0 +1,110 @@
+//! The graph that joins rows of features to their nearest.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+
+use gp_graph::{Features, Numbers, Run};
+use gp_io::NamedFeatures;
+use gp_knn::{Fit, Join, Knn, Metric, Neighborhood, Rows, Search, Weighting};
+
+use crate::error::Result;
+use crate::note::{Note, Warning};
+use crate::options::{exclusive, options};
+
+options! {
+    /// How rows of features are read, and joined to their nearest.
+    Neighbors under "Features" {
+        /// How many nearest rows each row lists [default: 10]
+        neighbors: Option<NonZeroUsize> as "K",
+        /// List all rows within this distance instead
+        radius: Option<f64> as "R",
+        /// How far apart two rows are
+        metric: Metric as "M" = "euclidean",
+        /// Give every column mean 0 and deviation 1 first; for columns in different units
+        standardize: bool,
+        /// Join two rows only when each lists the other
+        mutual: bool,
+        /// What an edge weighs; local suits data whose density varies widely
+        weighting: Weighting as "W" = "gaussian",
+        /// How the nearest rows are found; auto goes by size
+        search: Search as "S" = "auto",
+        /// The column that names the rows [default: node or id]
+        id_column: Option<String> as "COLUMN",
+        /// Columns that are not features, separated by commas
+        ignore: Vec<String> as "A,B"
+    }
+}
+
+impl Neighbors {
+    /// The same for `gp-knn`.
+    ///
+    /// # Errors
+    /// When both a number of neighbours and a radius are given.
+    pub fn knn(&self) -> Result<Knn> {
+        let &Self { neighbors, radius, metric, weighting, search, .. } = self;
+        exclusive(&[("neighbors", neighbors.is_some()), ("radius", radius.is_some())])?;
+        let listed =
+            radius.map(Neighborhood::Radius).or(neighbors.map(|k| Neighborhood::Nearest(k.get())));
+        let join = if self.mutual { Join::Mutual } else { Join::Union };
+        Ok(Knn { neighborhood: listed.unwrap_or_default(), metric, join, weighting, search })
+    }
+
+    /// The graph of `rows`, and a warning if one of their columns alone decides it.
+    ///
+    /// # Errors
+    /// As for [`knn`](Self::knn) and [`Knn::fit`].
+    pub fn join(&self, rows: Rows, run: &Run) -> Result<(Fit, Option<Note>)> {
+        let rows = if self.standardize { rows.standardized() } else { rows };
+        let warning = rows.dominant_column().map(|column| {
+            Warning::DominantFeature.says(format!(
+                "Feature {} varies so much more than the others that it alone decides the \
+                 neighbours. If the units differ, pass --standardize.",
+                column + 1
+            ))
+        });
+        Ok((self.knn()?.fit(&rows, run)?, warning))
+    }
+
+    /// The same for the numbers of `features`, which must have no gap.
+    ///
+    /// # Errors
+    /// Also as for [`NamedFeatures::dense`].
+    pub fn join_numbers(&self, features: &NamedFeatures, run: &Run) -> Result<(Fit, Option<Note>)> {
+        let (numbers, width) = features.dense()?;
+        self.join(rows(&numbers, width)?, run)
+    }
+
+    /// The graph that the default method takes as one piece of evidence. Plain numbers are joined as
+    /// they are, unless one column would decide alone. Any other table is first made into short rows.
+    ///
+    /// # Errors
+    /// As for [`join`](Self::join) and [`gp_model::embed`].
+    pub fn join_any(&self, features: &NamedFeatures, run: &Run) -> Result<Fit> {
+        let Features { sparse, texts, .. } = &features.features;
+        let plain = (sparse.is_none() && texts.is_empty()).then(|| features.dense().ok()).flatten();
+        let (numbers, width) = match plain {
+            Some(plain) => plain,
+            None => {
+                let (values, width) = gp_model::embed(&features.features, run)?;
+                (Cow::Owned(Numbers::F32(values)), width)
+            }
+        };
+        let rows = rows(&numbers, width)?;
+        let standardize = self.standardize
+            || matches!(numbers, Cow::Borrowed(_)) && rows.dominant_column().is_some();
+        Ok(self.knn()?.fit(&if standardize { rows.standardized() } else { rows }, run)?)
+    }
+
+    /// Whether any option shapes the graph, beyond choosing the columns.
+    pub fn shapes_graph(&self) -> bool {
+        let (id_column, ignore) = (self.id_column.clone(), self.ignore.clone());
+        *self != Self { id_column, ignore, ..Self::default() }
+    }
+}
+
+fn rows(numbers: &Numbers, width: usize) -> Result<Rows> {
+    Ok(match numbers {
+        Numbers::F32(values) => Rows::new(values, width),
+        Numbers::F64(values) => Rows::new(values, width),
+    }?)
+}

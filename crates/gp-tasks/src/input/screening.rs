@@ -1,0 +1,161 @@
+//! Columns of features that would mislead: copies of the label, ids and constants.
+
+use std::collections::HashSet;
+
+use gp_graph::{Features, Labels, NodeId, Numbers};
+use gp_io::escape_controls;
+
+use super::features::NodeFeatures;
+use super::summary::listed;
+use crate::note::{Note, Topic, Warning};
+
+/// So many rows fit a pattern by no chance.
+const TELLING_ROWS: usize = 20;
+const COLUMNS_SHOWN: usize = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Flaw {
+    Constant,
+    Id,
+    /// It has the known labels, and nothing for the other nodes. Held-out labels would trust it.
+    Copy,
+    /// It has the known labels, and other values elsewhere, which may be right.
+    LikeLabels,
+}
+
+/// What is wrong with each dense column of numbers, and then with each of text.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Screening(Vec<Option<Flaw>>);
+
+/// The labels, and their values if they are numbers.
+pub(super) type Targets<'a> = (&'a Labels, Option<&'a [Option<f64>]>);
+
+/// A column's number in a row, or the place of its text. NaN is a gap.
+fn cell(table: &Features, column: usize, row: usize) -> f64 {
+    let width = table.number_names.len();
+    match &table.numbers {
+        _ if column >= width => table.texts[column - width].rows[row].map_or(f64::NAN, f64::from),
+        Numbers::F32(values) => values[row * width + column].into(),
+        Numbers::F64(values) => values[row * width + column],
+    }
+}
+
+fn is_constant(mut values: impl Iterator<Item = f64>) -> bool {
+    let first = values.next();
+    values.all(|value| first.is_some_and(|first| is_same(first, value)))
+}
+
+fn is_same(one: f64, other: f64) -> bool {
+    one == other || one.is_nan() && other.is_nan()
+}
+
+/// Whether it has a word of its own in each row, or numbers the rows in some order.
+fn is_id(table: &Features, column: usize) -> bool {
+    if let Some(at) = column.checked_sub(table.number_names.len()) {
+        let texts = &table.texts[at].texts;
+        return texts.len() == table.rows
+            && texts.iter().all(|it| it.is_ascii() && !it.contains([' ', ',', ';', '|']));
+    }
+    let (mut seen, mut least, mut most) = (HashSet::new(), f64::INFINITY, f64::NEG_INFINITY);
+    (0..table.rows).map(|row| cell(table, column, row)).all(|value| {
+        (least, most) = (least.min(value), most.max(value));
+        value.fract() == 0.0 && most - least < table.rows as f64 && seen.insert(value.to_bits())
+    })
+}
+
+/// If the label of each of the `known` nodes fixes its value, how many bear that out, beside those
+/// with the commonest value.
+fn support(
+    known: impl Iterator<Item = (NodeId, f64)>,
+    (labels, numbers): Targets,
+) -> Option<usize> {
+    let mut of_class = vec![None; labels.class_count()];
+    for (node, value) in known {
+        let (own, count) = of_class[labels[node]?].get_or_insert((value, 0));
+        is_same(numbers.map_or(Some(*own), |all| all[node])?, value).then(|| *count += 1)?;
+    }
+    // The first node of a class sets its value, and so shows nothing.
+    let mut counts = Vec::from_iter(
+        of_class.into_iter().flatten().map(|it| (it.0, it.1 - usize::from(numbers.is_none()))),
+    );
+    counts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let by_value = counts
+        .chunk_by(|a, b| is_same(a.0, b.0))
+        .map(|same| same.iter().map(|it| it.1).sum::<usize>());
+    Some(by_value.clone().sum::<usize>() - by_value.max()?)
+}
+
+impl Screening {
+    pub fn of(NodeFeatures { table, rows, .. }: &NodeFeatures, targets: Targets) -> Self {
+        let with_row = |node: usize| Some((NodeId::new(node), (*rows.get(node)?)? as usize));
+        let (known, others): (Vec<_>, Vec<_>) =
+            (0..rows.len()).filter_map(with_row).partition(|it| targets.0[it.0].is_some());
+        let flaw = |column: usize| {
+            let value = |row: usize| cell(table, column, row);
+            if is_constant((0..table.rows).map(value)) {
+                return Some(Flaw::Constant);
+            } else if table.rows >= TELLING_ROWS && is_id(table, column) {
+                return Some(Flaw::Id);
+            }
+            let support = support(known.iter().map(|&(node, row)| (node, value(row))), targets)?;
+            let is_blank = is_constant(others.iter().map(|it| value(it.1)));
+            let is_marked =
+                others.len() >= TELLING_ROWS && !is_constant(known.iter().map(|it| value(it.1)));
+            match support {
+                TELLING_ROWS.. if !is_blank => Some(Flaw::LikeLabels),
+                _ => (is_blank && (support >= TELLING_ROWS || is_marked && known.len() > 3))
+                    .then_some(Flaw::Copy),
+            }
+        };
+        Self((0..table.number_names.len() + table.texts.len()).map(flaw).collect())
+    }
+
+    /// The `table` without its ids and copies, if it has any.
+    pub fn cleaned(&self, table: &Features) -> Option<Features> {
+        let is_kept = |&column: &usize| !matches!(self.0[column], Some(Flaw::Id | Flaw::Copy));
+        (0..self.0.len()).find(|column| !is_kept(column))?;
+        let width = table.number_names.len();
+        let kept = Vec::from_iter((0..width).filter(is_kept));
+        let cells = (0..table.rows)
+            .flat_map(|row| kept.iter().map(move |&column| cell(table, column, row)));
+        Some(Features {
+            rows: table.rows,
+            number_names: kept.iter().map(|&column| table.number_names[column].clone()).collect(),
+            numbers: match table.numbers {
+                Numbers::F32(_) => Numbers::F32(cells.map(|value| value as f32).collect()),
+                Numbers::F64(_) => Numbers::F64(cells.collect()),
+            },
+            sparse: table.sparse.clone(),
+            texts: (width..self.0.len())
+                .filter(is_kept)
+                .map(|at| table.texts[at - width].clone())
+                .collect(),
+        })
+    }
+
+    pub fn notes(&self, table: &Features) -> Vec<Note> {
+        let names =
+            Vec::from_iter(table.number_names.iter().chain(table.texts.iter().map(|it| &it.name)));
+        let name = |column: usize| match names[column].as_str() {
+            "" => format!("feature {}", column + 1),
+            name => format!("\"{:.40}\"", escape_controls(name)),
+        };
+        let warning = Topic::Warning(Warning::CopiesLabel);
+        let lines = [
+            (Flaw::Constant, Topic::Input, "Left out, as the same in every row"),
+            (Flaw::Id, Topic::Input, "Left out, as ids"),
+            (Flaw::Copy, warning, "Left out, as copies of the known labels"),
+            (
+                Flaw::LikeLabels,
+                warning,
+                "These features repeat every known label, so --ignore them if they were made from the labels",
+            ),
+        ];
+        let note = |(flaw, topic, text): (_, Topic, _)| {
+            let columns = Vec::from_iter((0..names.len()).filter(|&at| self.0[at] == Some(flaw)));
+            let shown = listed(columns.iter().copied().map(name), COLUMNS_SHOWN);
+            (!columns.is_empty()).then(|| topic.says(format!("{text}: {shown}.")))
+        };
+        lines.into_iter().filter_map(note).collect()
+    }
+}
