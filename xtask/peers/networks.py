@@ -59,9 +59,9 @@ def feature_rows(path: str, names: str) -> Any:
     nodes = json.loads(Path(names).read_text())
     if path.endswith(".npz"):
         return normalize(sparse.load_npz(path)[[int(node) for node in nodes]])
-    if path.endswith(".npy"):
-        return np.load(path)[[int(node) for node in nodes]]
-    table = pandas.read_csv(path, dtype={"node": str}).set_index("node").reindex(nodes)
+    is_text = not path.endswith(".parquet")
+    table = pandas.read_csv(path, dtype={"node": str}) if is_text else pandas.read_parquet(path)
+    table = table.set_index("node").reindex(nodes)
     parts = [encoded(table[name]) for name in table]
     stacked = sparse.hstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.hstack(parts)
     return stacked.astype(np.float32)

@@ -8,12 +8,13 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result};
 use clap::Args;
 use gp_batch::Auto;
-use gp_graph::Run;
 use gp_graph::generate::Labelled;
+use gp_graph::{Run, Seed};
 use gp_tasks::{Spread, Trials, evaluate};
 use serde_json::json;
 
 use crate::data::{self, FROM_ONE_PERCENT, RATES, SETS};
+use crate::evidence::{self, Part};
 use crate::peers::{Classified, Peers};
 use crate::targets::Targets;
 
@@ -34,6 +35,9 @@ pub struct Accuracy {
     /// The seed of the splits [default: the time, for fresh ones]
     #[arg(long)]
     seed: Option<u64>,
+    /// Instead, measure these uses of features, directions, signs and kinds of link
+    #[arg(long, value_delimiter = ',')]
+    evidence: Vec<Part>,
 }
 
 /// One set at one rate. Figures are in points.
@@ -48,8 +52,11 @@ struct Cell {
 impl Accuracy {
     pub fn run(&self) -> Result<()> {
         let seed = self.seed.unwrap_or(UNIX_EPOCH.elapsed()?.as_secs());
-        let mut peers = Peers::start()?;
         println!("Seed {seed}, {} trials a cell. Figures are in points.\n", self.trials);
+        if !self.evidence.is_empty() {
+            return evidence::run(&self.evidence, &self.data, self.trials.get(), Seed(seed));
+        }
+        let mut peers = Peers::start()?;
         println!(
             "{:18} {:10} {:>8} {:>6} {:>5} {:>11}  best rival",
             "set", "known", "accuracy", "lead", "error", "calibration"

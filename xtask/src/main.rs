@@ -5,6 +5,7 @@ mod bench;
 mod bounds;
 mod ci;
 mod data;
+mod evidence;
 mod formats;
 mod peers;
 mod pinned;

@@ -31,7 +31,12 @@ impl Peers {
 
     /// Starts Python, after installing the peers if need be.
     pub fn start() -> Result<Self> {
-        let mut python = command(Self::python()?, "xtask/peers/serve.py");
+        Self::start_with(Self::python()?)
+    }
+
+    /// Starts the `python` of another environment.
+    pub fn start_with(python: PathBuf) -> Result<Self> {
+        let mut python = command(python, "xtask/peers/serve.py");
         for pool in ["OMP", "OPENBLAS", "MKL", "NUMBA"] {
             python.env(format!("{pool}_NUM_THREADS"), "1");
         }

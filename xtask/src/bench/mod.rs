@@ -2,6 +2,7 @@
 
 mod classic;
 mod explore;
+mod features;
 mod formats;
 mod knn;
 mod large;
@@ -42,6 +43,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("classic-labels", classic::labels),
     ("mincut", classic::mincut),
     ("real", real::default_method),
+    ("features", features::real),
+    ("features-large", features::blocks),
     ("explore", explore::suite),
     ("select", select::at_once),
     ("select-rounds", select::in_rounds),

@@ -102,7 +102,7 @@ impl Neighbors {
     }
 }
 
-fn rows(numbers: &Numbers, width: usize) -> Result<Rows> {
+fn rows(numbers: &Numbers, width: usize) -> Result<Rows<'_>> {
     Ok(match numbers {
         Numbers::F32(values) => Rows::new(values, width),
         Numbers::F64(values) => Rows::new(values, width),
