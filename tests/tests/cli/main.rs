@@ -2,6 +2,7 @@
 
 mod common_options;
 mod evaluate;
+mod evidence;
 mod explore;
 mod features;
 mod files;

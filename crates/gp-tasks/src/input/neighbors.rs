@@ -1,6 +1,5 @@
 //! The graph that joins rows of features to their nearest.
 
-use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use gp_graph::{Features, Numbers, Run};
@@ -10,6 +9,10 @@ use gp_knn::{Fit, Join, Knn, Metric, Neighborhood, Rows, Search, Weighting};
 use crate::error::Result;
 use crate::note::{Note, Warning};
 use crate::options::{exclusive, options};
+
+/// A table with more columns than this, and a larger share of zeros, is a bag of words written out.
+const NARROW: usize = 64;
+const BAG_ZEROS: f64 = 0.8;
 
 options! {
     /// How rows of features are read, and joined to their nearest.
@@ -80,19 +83,23 @@ impl Neighbors {
     /// # Errors
     /// As for [`join`](Self::join) and [`gp_model::embed`].
     pub fn join_any(&self, features: &NamedFeatures, run: &Run) -> Result<Fit> {
-        let Features { sparse, texts, .. } = &features.features;
+        let (Features { sparse, texts, .. }, mut knn) = (&features.features, self.knn()?);
         let plain = (sparse.is_none() && texts.is_empty()).then(|| features.dense().ok()).flatten();
-        let (numbers, width) = match plain {
-            Some(plain) => plain,
-            None => {
-                let (values, width) = gp_model::embed(&features.features, run)?;
-                (Cow::Owned(Numbers::F32(values)), width)
-            }
+        let zeros = plain.as_ref().filter(|it| it.1 > NARROW && self.radius.is_none());
+        let zeros = zeros.map_or(Vec::new(), |(numbers, width)| zero_shares(numbers, *width));
+        let is_bag = zeros.iter().sum::<f64>() > BAG_ZEROS * zeros.len() as f64;
+        let Some((numbers, width)) = plain.filter(|_| !is_bag) else {
+            let (values, width) = gp_model::embed(&features.features, run)?;
+            return Ok(knn.fit(&Rows::new(&values, width)?, run)?);
         };
         let rows = rows(&numbers, width)?;
-        let standardize = self.standardize
-            || matches!(numbers, Cow::Borrowed(_)) && rows.dominant_column().is_some();
-        Ok(self.knn()?.fit(&if standardize { rows.standardized() } else { rows }, run)?)
+        if self.standardize || rows.dominant_column().is_some() {
+            return Ok(knn.fit(&rows.standardized(), run)?);
+        } else if zeros.contains(&1.0) {
+            // In many dimensions an empty row is nearer to all rows than they are to each other.
+            knn.metric = Metric::Cosine;
+        }
+        Ok(knn.fit(&rows, run)?)
     }
 
     /// Whether any option shapes the graph, beyond choosing the columns.
@@ -107,4 +114,16 @@ fn rows(numbers: &Numbers, width: usize) -> Result<Rows<'_>> {
         Numbers::F32(values) => Rows::new(values, width),
         Numbers::F64(values) => Rows::new(values, width),
     }?)
+}
+
+/// The share of zeros in each row.
+fn zero_shares(numbers: &Numbers, width: usize) -> Vec<f64> {
+    fn of<T: Copy + Into<f64>>(values: &[T], width: usize) -> Vec<f64> {
+        let zeros = |row: &[T]| row.iter().filter(|&&value| value.into() == 0.0).count();
+        values.chunks(width).map(|row| zeros(row) as f64 / width as f64).collect()
+    }
+    match numbers {
+        Numbers::F32(values) => of(values, width),
+        Numbers::F64(values) => of(values, width),
+    }
 }
