@@ -92,7 +92,9 @@ fn every_task_of_the_default_method_takes_features() {
     sandbox.write("rows.csv", &lines("id,x", NODES, |node| format!("{node},{}", leaning(node))));
     let with = |command: &str| sandbox.ok(&format!("{command} edges.tsv --features rows.csv"));
     let compared = with("evaluate --labels known.tsv --train 0.5 --method auto,harmonic");
-    assert!(matches!(compared.numbers("accuracy")[..], [0.85.., ..0.7]));
+    assert!(
+        matches!(compared.numbers("accuracy")[..], [ours, theirs] if ours > 0.85 && theirs < 0.7)
+    );
     assert!(accuracy(&with("predict --labels known.tsv --multi-label")) > 0.85);
     assert!(accuracy(&with("predict --labels known.tsv -k 5")) > 0.85);
     with("predict --labels known.tsv --explain 399")

@@ -43,6 +43,20 @@ fn every_command_in_the_manual_runs() {
         ("known.tsv", &all.split_inclusive('\n').step_by(5).collect::<String>()),
         ("ages.tsv", &rows(&|i| format!("{}\t{i}", node(i)))),
         ("rows.csv", &format!("id,x,y\n{}", rows(&|i| format!("{},{i},{}", node(i), i % 7)))),
+        ("ties.tsv", &rows(&|i| format!("{}\t{}", node(i), node((i + 7) % 60)))),
+        (
+            "ratings.csv",
+            &format!(
+                "from,to,rating,site\n{}",
+                rows(&|i| format!(
+                    "{},{},{},s{}",
+                    node(i),
+                    node((i + 1) % 60),
+                    [3, -1][i % 30 / 29],
+                    i % 2
+                ))
+            ),
+        ),
         ("all.tsv", &all),
     ]);
     let mut count = 0;
