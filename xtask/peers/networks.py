@@ -17,6 +17,7 @@ import numpy as np
 import pandas
 import torch
 from scipy import sparse
+from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -140,8 +141,11 @@ def correct_and_smooth(case: Case) -> Any:
 
 
 def boosted(case: Case) -> Any:
-    parts = [case.features, neighbor_mean(case) @ case.features]
-    rows = sparse.hstack(parts, "csr") if sparse.issparse(parts[0]) else np.hstack(parts)
+    own = case.features
+    if sparse.issparse(own):
+        # The means of sparse rows are nearly dense, and trees are slow on thousands of columns.
+        own = TruncatedSVD(WIDTH, n_iter=2, random_state=0).fit_transform(own)
+    rows = np.hstack([own, neighbor_mean(case) @ own])
     train, stop = case.split()
     settings = {
         "objective": "multiclass",

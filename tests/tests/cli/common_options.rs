@@ -10,7 +10,7 @@ const PREDICT: &str = "predict edges.tsv --labels known.tsv";
 fn results_go_to_standard_output_and_the_summary_to_standard_error() {
     let sandbox = Sandbox::of(TRIANGLES, TRIANGLE_LABELS);
     let plain = sandbox.predict("");
-    assert_eq!(plain.stderr.lines().count(), 4, "{}", plain.stderr);
+    assert_eq!(plain.stderr.lines().count(), 6, "{}", plain.stderr);
     assert!(!plain.stderr.contains(['\r', '\x1b']), "no bar off a terminal");
 
     let to_file = sandbox.predict("--output out.tsv --quiet");

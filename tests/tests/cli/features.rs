@@ -18,14 +18,16 @@ fn knn_joins_named_rows_with_gaussian_weights() {
 }
 
 #[test]
-fn predicting_from_features_equals_the_two_steps() {
+fn another_method_on_features_equals_the_two_steps() {
     let sandbox = sandbox();
     sandbox.ok("knn points.csv -k 3 --ignore batch --output edges.tsv");
-    let direct = sandbox.ok("predict --features points.csv -k 3 --ignore batch --labels known.tsv");
+    let command = "predict --features points.csv -k 3 --ignore batch --labels known.tsv";
+    let direct = sandbox.ok(&format!("{command} --method harmonic"));
+    assert_eq!(sandbox.ok(command).column("label"), direct.column("label"));
     assert_eq!(direct.column("label"), ["low", "low", "low", "high", "high", "high"]);
     let rows =
         |text: &str| text.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
-    assert_eq!(rows(&direct.stdout), rows(&sandbox.predict("").stdout));
+    assert_eq!(rows(&direct.stdout), rows(&sandbox.predict("--method harmonic").stdout));
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn a_column_in_other_units_gets_a_warning_and_a_remedy() {
     sandbox
         .write("all.csv", "id,x,y,pay,kind\na,0,0,100,1\nb,0,0,900,1\nc,1,1,101,2\nd,1,1,901,2\n");
     let command = "predict --features all.csv -k 1 --labels all.csv --label-column kind";
-    let outcome = sandbox.ok(&format!("{command} --report page.html"));
+    let outcome = sandbox.ok(&format!("{command} --method harmonic --report page.html"));
     outcome.mentions(&["4 rows of 3 columns", "Feature 3", "--standardize"]);
     assert!(sandbox.read("page.html").contains("<li>Warning: Feature 3"));
     let joined = |options| sandbox.ok(&format!("knn all.csv -k 1 --ignore kind {options}"));
