@@ -52,14 +52,15 @@ pub fn listed(captions: &Option<TextColumn>) -> Option<Vec<Option<&str>>> {
     captions.as_ref().map(|column| (0..column.rows.len()).map(|row| column.get(row)).collect())
 }
 
-/// Refuses weights without a name that count the parallel edges of each pair from 0, as the keys in
+/// Refuses weights without a telling name that count the parallel edges of each pair from 0, as the keys in
 /// `MultiGraph.edges` do.
 fn check_keys(named: &NamedGraph, options: &GraphOptions) -> PyResult<()> {
     let NamedGraph { graph, summary, .. } = named;
     let name = summary.weight.as_ref().map(|column| column.name.as_deref().unwrap_or("2"));
     let is_key =
         |&weight: &f64| weight.fract() == 0.0 && weight <= (summary.dropped.repeats + 1) as f64;
-    let are_keys = name == Some("2")
+    let are_keys = name
+        .is_some_and(|name| matches!(name, "2" | "column_2") || name.ends_with("key"))
         && (&options.weight, options.weights_are) == (&None, None)
         && summary.dropped.zero_weights >= graph.edge_count().max(1)
         && graph.weights().unwrap_or_default().iter().all(is_key);

@@ -78,6 +78,11 @@ impl<'py> Table<'py> {
             for (node, row) in first_rows(members, names)? {
                 let value = column.values.get_item(row)?;
                 let value = value.call_method0("as_py").unwrap_or(value);
+                // Nodes of several types are held as objects, which should not be NumPy's numbers.
+                let is_own =
+                    places.len() > 1 && column.is_plain && members.data_type().is_numeric();
+                let value =
+                    if is_own { value.call_method0("item").unwrap_or(value) } else { value };
                 match &found[node] {
                     Some(first) if first.ne(&value)? => return Err(twins(&name(node.index()))),
                     _ => found[node] = Some(value),

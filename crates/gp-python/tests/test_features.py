@@ -15,6 +15,8 @@ def test_a_table_of_features_names_its_rows():
     frame = pandas.DataFrame({"x": [0, 1, 9, 10]}, index=list("abcd"))
     for table in frame, frame.rename_axis("type"), frame.rename_axis("id").reset_index():
         assert [row[:2] for row in gp.knn(table, 1).edges()] == [("a", "b"), ("c", "d")]
+    cells = pandas.MultiIndex.from_product([[1, 2], ["a", "b"]])
+    assert gp.knn(frame.set_axis(cells), 1).nodes.tolist() == cells.tolist()
     with pytest.raises(ValueError, match="'kind'"):
         gp.knn(frame.assign(kind="x"))
 

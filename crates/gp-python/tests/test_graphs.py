@@ -212,13 +212,16 @@ def test_columns_that_are_not_used_may_hold_anything():
         "odd": [1, "a", None, [2], 1j],
     }
     assert edges_of(TABLE.assign(**others)) == EDGES
+    wide = polars.Series([[1]] * 5, dtype=polars.List(polars.Int128))
+    assert edges_of(polars.from_pandas(TABLE).with_columns(nothing=None, wide=wide)) == EDGES
 
 
 def test_the_keys_of_a_multigraph_are_no_weights():
     for pairs in [(0, 1), (1, 2)], [(0, 1)] * 3 + [(1, 2)] * 2, [(0, 1), (1, 0), (1, 2)]:
         keyed = list(networkx.MultiGraph(pairs).edges)
-        for graph in keyed, np.array(keyed * 2), pandas.DataFrame(keyed * 2):
-            with pytest.raises(ValueError, match="keys of a multigraph"):
+        frames = pandas.DataFrame(keyed * 2), polars.DataFrame(keyed, orient="row")
+        for graph in keyed, np.array(keyed * 2), *frames:
+            with pytest.raises(ValueError, match="keys of a multigraph|may be a flag"):
                 gp.Graph(graph)
             assert gp.Graph(graph, unweighted=True).edge_count == 2
     assert edges_of([(0, 1, 0), (1, 2, 5)]) == [(1, 2, 5)]
@@ -282,7 +285,7 @@ def test_nodes_of_any_type_come_back_as_they_went_in(nodes, kind):
 
 def test_two_kinds_of_node_in_a_table():
     table = pandas.DataFrame({"user": [1, 2], "item": ["x", "y"]})
-    assert gp.Graph(table).nodes.tolist() == [1, 2, "x", "y"]
+    assert repr(gp.Graph(table).nodes.tolist()) == "[1, 2, 'x', 'y']"
     found = gp.Graph(table.assign(item=[2, 1]), two_sided=True)
     assert found.nodes.tolist() == ["left:1", "right:2", "left:2", "right:1"]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core
 from ._anndata import embedding_of
-from ._arguments import Job, array_of, is_path, job, sparse_rows
+from ._arguments import Job, array_of, is_path, job, library_of, sparse_rows
 from ._frames import frame_of, handed
 from ._graph import Graph
 from ._nodes import Nodes
@@ -42,6 +42,8 @@ def knn(features: Any, k: int | None = None, *, join: str = "union", **options: 
 def features_of(data: Any, options: dict[str, Any], job: Job) -> tuple[_core.Features, Nodes]:
     """Features of any kind as the compiled half keeps them, and the node of each row."""
     data, nodes = embedding_of(data, options)
+    if library_of(data) == "pandas" and data.index.nlevels > 1:
+        data = data.set_axis(data.index.to_flat_index())
     if (frame := frame_of(data)) or is_path(data):
         refuse(options, "knn()", *declared("features"), *(() if frame else ("header", "encoding")))
         given = handed("the features", frame) if frame else data

@@ -1,5 +1,6 @@
 """Other libraries' tables, as columns that the compiled half reads just as it does a file's."""
 
+import re
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,7 +48,8 @@ def values_of(column: Any) -> Array:
 def cells_of(column: Any) -> Any:
     """A column as Arrow if its library holds it so, and else as NumPy's."""
     if library_of(column) in ("polars", "pyarrow"):
-        is_foreign = str(getattr(column, "dtype", "")) in ("Object", "Int128", "UInt128")
+        # Polars exports these in forms of its own.
+        is_foreign = re.search("Object|Int128|Null", str(getattr(column, "dtype", "")))
         return values_of(column) if is_foreign else column
     if getattr(column.dtype, "storage", "") == "pyarrow":
         return column.__arrow_array__()

@@ -108,7 +108,7 @@ class Reader(NamedTuple):
         index, columns = table.index, table.columns
         if len(index) != len(columns) or not index.is_unique or set(index) != set(columns):
             return False
-        if len(index) <= 3 and counts_rows(columns):
+        if 0 < len(index) <= 3 and counts_rows(columns):
             if "source" not in self.options:
                 check_square(table.to_numpy(), all(it.kind == "f" for it in table.dtypes))
             return False
