@@ -70,7 +70,11 @@ pub(crate) fn converted(array: &dyn Array, to: &DataType) -> Result<ArrayRef, Ar
 /// The values as a file would spell them, with a gap for NaN.
 pub(crate) fn texts(array: &dyn Array) -> Result<StringViewArray, Cause> {
     Ok(match array.data_type() {
-        DataType::Dictionary(_, values) if !values.is_string() => texts(&cast(array, values)?)?,
+        DataType::Dictionary(..) => {
+            // A cast would convert every category for each batch.
+            let coded = array.as_any_dictionary();
+            texts(&arrow_select::take::take(coded.values(), coded.keys(), None)?)?
+        }
         DataType::Float16 | DataType::Float32 => {
             let floats = cast(array, &DataType::Float32)?;
             floats
