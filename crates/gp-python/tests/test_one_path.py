@@ -235,3 +235,19 @@ def test_an_array_of_one_type(data):
             gp.Graph(data.edges.to_numpy(float))
     else:
         check(data, data.edges.to_numpy(str), data.known, data.features)
+
+
+@pytest.mark.parametrize("name", [lambda it: it + 10**15, float, "n{}".format])
+def test_names_that_recur_over_many_batches(name, tmp_path):
+    ends = np.random.default_rng(0).integers(9000, size=(40_000, 2)).tolist()
+    table = pandas.DataFrame([map(name, it) for it in ends], columns=["source", "target"])
+    table.to_csv(tmp_path / "edges.csv", index=False, float_format="%d")
+    table.astype("category").to_parquet(tmp_path / "edges.parquet", row_group_size=15_000)
+    expected = gp.Graph(tmp_path / "edges.csv")
+    for form in table, table.astype("category"), tmp_path / "edges.parquet":
+        graph = gp.Graph(form)
+        assert list(map(str, graph.nodes)) == expected.nodes.tolist()
+        assert (graph.to_scipy() != expected.to_scipy()).nnz == 0
+    table.iloc[30_000, 1] = None
+    with pytest.raises(ValueError, match='row 30001, column "target"'):
+        gp.Graph(table.astype("category"))
