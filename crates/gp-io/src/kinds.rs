@@ -9,7 +9,7 @@ use crate::names::Coded;
 
 impl NamedGraph {
     /// Adds the nodes and the links of some `others`, each with the name of its kind. Links of its own
-    /// that have no kind get `own_kind`. All must have been read with their links.
+    /// that have no kind get `own_kind`. A graph without links gives its edges.
     ///
     /// Files may weigh in different units, so each one's weights are divided by their mean. Among
     /// directed links, the undirected ones are listed both ways.
@@ -23,7 +23,7 @@ impl NamedGraph {
         repeats: Repeats,
     ) -> Result<(), Cause> {
         let directed = |links: Option<Links>, graph: &Graph| {
-            let links = links.unwrap_or_default();
+            let links = links.unwrap_or_else(|| Links::of(graph));
             Links { is_directed: Some(links.have_directions(graph)), ..links }
         };
         let mut parts = vec![(own_kind.to_owned(), directed(self.links.take(), &self.graph))];

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use gp_graph::{NodeId, memory};
 use gp_tasks::options::{Declared, Given, Kind, Options};
-use gp_tasks::{GraphReading, LabelReading, Neighbors, Note, Source, TASKS, Task, Topic};
+use gp_tasks::{
+    GraphReading, LabelReading, LinkReading, Neighbors, Note, Source, TASKS, Task, Topic,
+};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -46,7 +48,14 @@ impl Keywords<'_> {
     pub fn source(&self) -> PyResult<Source> {
         let (reading, label_reading, neighbors) = (self.to()?, self.to()?, self.to()?);
         let keeps_columns = self.is_set("keep_columns")?;
-        Ok(Source { reading, label_reading, neighbors, keeps_columns, ..Source::default() })
+        Ok(Source {
+            reading,
+            label_reading,
+            neighbors,
+            link_reading: self.to()?,
+            keeps_columns,
+            ..Source::default()
+        })
     }
 
     pub fn to<T: Options + Default>(&self) -> PyResult<T> {
@@ -84,11 +93,19 @@ pub fn task(name: &str) -> PyResult<Box<dyn Task>> {
     found.map(|task| task.1()).ok_or_else(|| PyTypeError::new_err(format!("no task is {name}")))
 }
 
-/// The options of a task, or of reading a `graph`, `labels` or `features`, as Python's `Declared`.
+/// Whether the task of this `name` uses the default method, with these `options`.
+#[pyfunction]
+pub fn uses_evidence(name: &str, options: Keywords) -> PyResult<bool> {
+    let mut task = task(name)?;
+    options.set(&mut *task).map(|()| task.uses_evidence())
+}
+
+/// The options of a task, or of reading a `graph`, `links`, `labels` or `features`, as Python's `Declared`.
 #[pyfunction]
 pub fn declared<'py>(py: Python<'py>, group: &str) -> PyResult<Vec<Bound<'py, PyTuple>>> {
     let options = match group {
         "graph" => GraphReading::default().declared(),
+        "links" => LinkReading::default().declared(),
         "labels" => LabelReading::default().declared(),
         "features" => Neighbors::default().declared(),
         name => task(name)?.declared(),

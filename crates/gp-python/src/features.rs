@@ -20,7 +20,7 @@ pub enum Matrix<'py> {
     Sparse(usize, PyReadonlyArray1<'py, i64>, Ids<'py>, PyReadonlyArray1<'py, f64>),
 }
 
-#[pyclass(frozen, module = "graphpredict._core")]
+#[pyclass(module = "graphpredict._core")]
 pub struct Features(pub NamedFeatures);
 
 #[pymethods]
@@ -50,6 +50,12 @@ impl Features {
             }
         };
         job.run(py, |_| Ok(Self(NamedFeatures::numbered(features)?)))
+    }
+
+    /// Whether a column or an index names the rows.
+    #[getter]
+    fn are_named(&self) -> bool {
+        self.0.summary.node.is_some()
     }
 
     fn __len__(&self) -> usize {

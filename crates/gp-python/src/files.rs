@@ -22,10 +22,9 @@ pub fn read_graph<'py>(
     job: Job,
 ) -> Tuple<'py> {
     let (source, table) = (options.source()?, Table::new(py, given, false)?);
-    let caption = source.label_reading.caption.clone();
-    let options = GraphOptions { caption, ..source.reading.options().map_err(exception)? };
+    let options = source.graph_options().map_err(exception)?;
     let input = table.input.clone().encoded(source.reading.encoding);
-    let (named, labels) = job.run(py, |run| {
+    let (mut named, labels) = job.run(py, |run| {
         Ok(match &source.label_reading.label_attribute {
             Some(name) => {
                 gp_io::read_labelled_graph(&input, &options, name, &Default::default(), run)
@@ -43,8 +42,9 @@ pub fn read_graph<'py>(
     let labels = labels
         .iter()
         .flat_map(|it| it.labels.known().map(|(node, class)| (node.0, &it.classes[class])));
-    let graph = Graph(named.graph.into(), named.summary);
-    (graph, nodes, Vec::from_iter(labels), listed(&named.captions)).into_pyobject(py)
+    let captions = named.captions.take();
+    let graph = job.run(py, |_| Graph::of(named, &source.link_reading))?;
+    (graph, nodes, Vec::from_iter(labels), listed(&captions)).into_pyobject(py)
 }
 
 /// The caption of each of the first nodes, if there are any.

@@ -2,26 +2,35 @@
 
 use std::sync::Arc;
 
-use gp_graph::GraphBuilder;
-use gp_io::{Cause, GraphSummary, WeightsAre};
-use gp_tasks::GraphReading;
+use gp_graph::{GraphBuilder, Links};
+use gp_io::{Cause, GraphSummary, NamedGraph, WeightsAre};
+use gp_tasks::{GraphReading, LinkReading};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList};
 
 use crate::arguments::{Array, Ids, Keywords, column, copy, node_ids};
+use crate::evidence::{Texts, text_column};
 use crate::job::{Job, exception};
 
 type Weights<'py> = Option<PyReadonlyArray1<'py, f64>>;
 
-/// A graph, and how it was read, by which a table of labels is matched to it.
+/// A graph, and how it was read, by which a table of labels is matched to it, and its links if they
+/// tell more.
 #[pyclass(frozen, module = "graphpredict._core")]
-pub struct Graph(pub Arc<gp_graph::Graph>, pub GraphSummary);
+pub struct Graph(pub Arc<gp_graph::Graph>, pub GraphSummary, pub Option<Arc<Links>>);
 
 impl From<gp_graph::Graph> for Graph {
     fn from(graph: gp_graph::Graph) -> Self {
-        Self(Arc::new(graph), GraphSummary::default())
+        Self(Arc::new(graph), GraphSummary::default(), None)
+    }
+}
+
+impl Graph {
+    pub fn of(named: NamedGraph, reading: &LinkReading) -> anyhow::Result<Self> {
+        let links = named.links.map(|links| reading.telling(links, &named.graph)).transpose()?;
+        Ok(Self(named.graph.into(), named.summary, links.flatten().map(Arc::new)))
     }
 }
 
@@ -56,7 +65,7 @@ impl Graph {
     fn with_isolated_nodes(&self, count: usize) -> PyResult<Self> {
         let mut graph = (*self.0).clone();
         graph.add_isolated_nodes(count).map_err(exception)?;
-        Ok(Self(Arc::new(graph), self.1.clone()))
+        Ok(Self(Arc::new(graph), self.1.clone(), self.2.clone()))
     }
 }
 
@@ -82,6 +91,17 @@ fn invert(
     Ok(())
 }
 
+fn with_advice(error: gp_graph::GraphError) -> anyhow::Error {
+    match error {
+        gp_graph::GraphError::BadWeight { weight: ..0.0 } => PyValueError::new_err(format!(
+            "{error}; to predict with a minus as \"unlike\", pass signed=True"
+        ))
+        .into(),
+        other => other.into(),
+    }
+}
+
+/// The graph, and whether the matrix has only some of its edges both ways.
 #[pyfunction]
 pub fn from_matrix(
     py: Python<'_>,
@@ -90,7 +110,7 @@ pub fn from_matrix(
     weights: Weights,
     reading: Keywords,
     job: Job,
-) -> PyResult<Graph> {
+) -> PyResult<(Graph, bool)> {
     let offsets = copy(offsets.as_slice()?, |offset| offset as usize)?;
     let (targets, mut weights, reading) = (node_ids(&targets)?, copied(&weights)?, reading.to()?);
     let fits = offsets.is_sorted()
@@ -103,27 +123,41 @@ pub fn from_matrix(
         let rows = offsets.windows(2).map(|ends| &targets[ends[0]..ends[1]]).enumerate();
         let is_loop = rows.flat_map(|(node, row)| row.iter().map(move |it| it.index() == node));
         invert(&mut weights, is_loop, &reading)?;
-        Ok(gp_graph::Graph::from_csr(offsets, targets, weights, reading.repeats)?.0.into())
+        let (graph, dropped) =
+            gp_graph::Graph::from_csr(offsets, targets, weights, reading.repeats)
+                .map_err(with_advice)?;
+        let is_mixed = (1..graph.edge_count()).contains(&dropped.repeats);
+        Ok((graph.into(), is_mixed))
     })
 }
 
-/// `ends` has the two ends of the first edge, then those of the second, and so on.
+/// `ends` has the two ends of the first edge, then those of the second, and so on. `about` them is
+/// whether their source says that they are directed, and the kind of each.
 #[pyfunction]
 pub fn from_edges(
     py: Python<'_>,
     nodes: usize,
     ends: Ids,
     weights: Weights,
+    about: (Option<bool>, Option<Texts>),
     reading: Keywords,
     job: Job,
 ) -> PyResult<Graph> {
-    let (ends, mut weights, reading) = (node_ids(&ends)?, copied(&weights)?, reading.to()?);
+    let (ends, mut weights, source) = (node_ids(&ends)?, copied(&weights)?, reading.source()?);
     job.run(py, move |_| {
-        invert(&mut weights, ends.chunks(2).map(|ends| ends[0] == ends[1]), &reading)?;
-        let mut builder = GraphBuilder::default();
-        builder.add_all(ends.as_chunks().0, weights.as_deref())?;
+        invert(&mut weights, ends.chunks(2).map(|ends| ends[0] == ends[1]), &source.reading)?;
+        let mut builder = GraphBuilder::signed(source.link_reading.signed);
+        builder.add_all(ends.as_chunks().0, weights.as_deref()).map_err(with_advice)?;
+        let mut kinds = about.1.map(text_column);
+        let mut is_link = (0..).map(|at| {
+            ends[2 * at] != ends[2 * at + 1] && weights.as_ref().is_none_or(|it| it[at] != 0.0)
+        });
+        kinds.iter_mut().for_each(|kinds| kinds.rows.retain(|_| is_link.next() == Some(true)));
         drop((ends, weights));
-        Ok(builder.build(nodes, reading.repeats)?.0.into())
+        let links = Links { kinds, is_directed: about.0, ..builder.links() };
+        let graph = builder.build(nodes, source.reading.repeats)?.0;
+        let links = source.link_reading.telling(links, &graph)?;
+        Ok(Graph(graph.into(), GraphSummary::default(), links.map(Arc::new)))
     })
 }
 

@@ -4,6 +4,7 @@
 mod arguments;
 mod columns;
 mod crawl;
+mod evidence;
 mod features;
 mod files;
 mod graph;
@@ -26,9 +27,11 @@ mod _core {
 
     #[pymodule_export]
     use crate::{
-        arguments::declared,
+        arguments::{declared, uses_evidence},
         columns::is_missing,
         crawl::crawl,
+        evidence::{NodeRows, links_of, nearest_rows, rows_alone, rows_by_name, rows_in_order},
+        evidence::{with_kinds, with_links},
         features::{Features, read_features},
         files::{read_graph, write_graph},
         graph::{Graph, from_adjacency, from_edges, from_matrix},

@@ -15,6 +15,7 @@ use pyo3::types::PyDict;
 use pyo3_arrow::PyArray;
 
 use crate::arguments::{Ids, Keywords, Tuple, column, node_ids, said, task};
+use crate::evidence::NodeRows;
 use crate::graph::Graph;
 use crate::job::{Job, exception};
 use crate::labels::LabelTable;
@@ -36,6 +37,7 @@ impl Data {
         names: Option<Vec<String>>,
         captions: Option<Vec<String>>,
         title: String,
+        features: Option<&NodeRows>,
     ) -> PyResult<Self> {
         let (count, (known, codes, classes, table)) = (graph.0.node_count(), labels);
         let names =
@@ -45,6 +47,7 @@ impl Data {
                 nodes.bind(py).get_item(node.0).map_or(node.to_string(), |it| it.to_string())
             })
         });
+        data = data.with_links(graph.2.clone()).with_features(features.map(|it| it.0.clone()));
         data.title = title;
         let codes = codes.as_slice()?.iter().map(|&class| ClassId::new(class as usize));
         let pairs = node_ids(&known)?.into_iter().zip(codes).collect();

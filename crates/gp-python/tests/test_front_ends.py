@@ -18,8 +18,8 @@ from graphpredict._options import respelled
 
 # These say only how a command answers.
 ONLY_FOR_COMMANDS = {"help", "quiet", "timings", "json", "stream"}
-# These are other names for what the command calls GRAPH, --neighbors and --mutual.
-ONLY_FOR_PYTHON = {"graph", "k", "join"}
+# These are other names for GRAPH, --neighbors and --mutual; and a file of labels needs no mask.
+ONLY_FOR_PYTHON = {"graph", "k", "join", "mask"}
 CLUB = networkx.karate_club_graph()
 PATH = [(f"n{i}", f"n{i + 1}") for i in range(9)]
 

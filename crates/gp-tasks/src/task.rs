@@ -46,6 +46,9 @@ pub trait Task: Options + Send + Sync {
         } else if labels != LabelUse::Sets && labels != LabelUse::None {
             data.check_one_label_a_node()?;
         }
+        if !self.uses_evidence() {
+            data.check_unsigned("this job")?;
+        }
         self.work(data, data.notes_with(labels, self.uses_evidence()), run)
     }
 }

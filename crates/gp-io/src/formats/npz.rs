@@ -105,14 +105,14 @@ fn of_rows(rows: SparseRows, Request { options, .. }: Request) -> Result<NamedGr
     let weighting = Weighting::of_plain(options, true)?;
     let shape =
         Shape::new([rows.offsets.len() as u64 - 1, rows.width as u64], 0, weighting, options)?;
-    if weighting.keeps(&rows.values) && !shape.is_two_sided && !options.keep_links {
-        let targets = rows.columns.into_iter().map(NodeId).collect();
-        return shape.name(Graph::from_csr(
-            rows.offsets,
-            targets,
-            Some(rows.values),
-            options.repeats,
-        )?);
+    if weighting.keeps(&rows.values) && !shape.is_two_sided {
+        let targets = rows.columns.iter().copied().map(NodeId).collect();
+        let (offsets, weights) = (rows.offsets.clone(), Some(rows.values.clone()));
+        let (graph, dropped) = Graph::from_csr(offsets, targets, weights, options.repeats)?;
+        // The links of a symmetric matrix tell nothing more.
+        if !options.keep_links || dropped.repeats == graph.edge_count() {
+            return shape.name((graph, dropped));
+        }
     }
     shape.finish(shape.sparse_edges(&rows)?, rows.values.len(), options)
 }

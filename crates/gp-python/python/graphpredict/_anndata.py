@@ -53,11 +53,13 @@ def unpacked(
 ) -> tuple[Any, Any, Any]:
     """The graph, features and labels of a task. Moves our keywords from `options` to `reading`."""
     reading |= {name: options.pop(name) for name in OPTIONS if name in options}
-    if not is_anndata(cells := graph if features is None else features):
+    if not is_anndata(cells := graph if is_anndata(graph) else features):
         return graph, features, labels
     # A text names a column, so a file of labels is a Path.
     labels = entry(cells, "obs", labels) if isinstance(labels, str) else labels
-    return (None, cells, labels) if "use_rep" in reading else (graph, features, labels)
+    if "use_rep" not in reading:
+        return graph, features, labels
+    return graph if "obsp" in reading or graph is not cells else None, cells, labels
 
 
 def names_rows(series: Any, graph: Any, nodes: Nodes) -> bool:

@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.decomposition import TruncatedSVD
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -17,6 +20,9 @@ from ._graph import Graph
 from ._nodes import Nodes
 from ._options import noted
 from ._tasks import predict
+
+#: Sparse rows with more columns are reduced to this many before neighbours are looked up.
+MOST_COLUMNS = 256
 
 
 def are_known(y: Array) -> Any:
@@ -63,6 +69,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     max_iter: int | None = None
     tol: float | None = None
 
+    # A pickle of release 0.1.0 lacks this.
+    _reducer = None
+
     def fit(self, X: Any, y: Any) -> "GraphClassifier":
         """Builds the graph of the rows of `X`, and labels those whose `y` is -1."""
         if self.kernel not in ("knn", "rbf"):
@@ -77,12 +86,18 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         codes = np.full(len(y), -1)
         codes[is_known] = known
 
-        self.X_, run = X, self._job()
+        self.X_, run, self._reducer = X, self._job(), None
+        if sparse.issparse(X) and X.shape[1] > MOST_COLUMNS:
+            reduction = TruncatedSVD(min(MOST_COLUMNS // 4, len(y)), n_iter=2, random_state=0)
+            self._reducer = make_pipeline(Normalizer(), reduction, Normalizer()).fit(X)
         self._settings = self.n_neighbors, None, self.metric, "union", self.weighting, "auto"
-        core, self._widths, notes = _core.knn(as_rows(X, run), self._keywords(), run)
+        core, self._widths, notes = _core.knn(self._rows(X), self._keywords(), run)
         noted(notes)
-        graph = Graph._of(core, Nodes.numbered(len(y)))
-        found = predict(graph, codes, self.method, unknown=-1, seed=run[0], threads=run[1] or None)
+        given: dict[str, Any] = {"graph": Graph._of(core, Nodes.numbered(len(y)))}
+        if self.method == "auto":
+            given = {"features": X, **self._keywords()}
+        given |= {"seed": run[0], "threads": run[1] or None}
+        found = predict(labels=codes, method=self.method, unknown=-1, **given)
         probabilities = found.probabilities.astype(float)
         self.label_distributions_ = probabilities / probabilities.sum(axis=1, keepdims=True)
         self.transduction_ = self.classes_[found.labels]
@@ -93,7 +108,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The probability of each of `classes_` at each row."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
-        old, new = (as_rows(it, self._job()) for it in (self.X_, X))
+        old, new = self._rows(self.X_), self._rows(X)
         rows, neighbors, weights = _core.knn_query(
             old, self._widths, new, self._keywords(), self._job()
         )
@@ -119,6 +134,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def _rows(self, X: Any) -> _core.Features:
+        return as_rows(X if self._reducer is None else self._reducer.transform(X), self._job())
 
     def _keywords(self) -> "_core.Keywords":
         k, _, metric, _, weighting, _ = self._settings

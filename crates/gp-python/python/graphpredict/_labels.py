@@ -41,6 +41,7 @@ class Known:
     classes: Array
     captions: Captions = None
     table: _core.LabelTable | None = None
+    features: _core.NodeRows | None = None
 
     def data(self, with_names: bool = False, title: str = "") -> _core.Data:
         """The same for the compiled half."""
@@ -49,7 +50,7 @@ class Known:
         with_names = not graph._nodes.are_numbered and (with_names or graph._nodes.are_few_texts)
         names = graph._texts() if with_names else None
         captions = [self.captions.get(it, "") for it in graph._texts()] if self.captions else None
-        return _core.Data(graph._core, labels, graph.nodes, names, captions, title)
+        return _core.Data(graph._core, labels, graph.nodes, names, captions, title, self.features)
 
     def sorted_classes(self) -> Array:
         """The order in which to show `classes`: that of their text, but 2 before 10."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from . import _core
 from ._anndata import OPTIONS, unpacked
 from ._arguments import Job, Path, array_of, columns_of, ids, is_path, job
 from ._captions import captions_of, check_captions, node_attribute
-from ._features import knn
+from ._evidence import beside, bundled
+from ._features import features_of, knn
 from ._frames import frame_of, values_of
 from ._graph import Graph
 from ._labels import UNSET, Kind, Known, known_labels
@@ -21,6 +23,9 @@ from ._table import Table
 
 UNLABELLED = ("resistance", "tree")
 COMMON = {"features": None, "k": None, "output": None, "seed": 0, "threads": None}
+
+#: These go with the tasks of the default method.
+FOR_EVIDENCE = {"links": None, "mask": None}
 
 #: In the order of their codes.
 BASES = np.array(["known", "graph", "prior"], object)
@@ -48,46 +53,70 @@ class Outcome(NamedTuple):
 def task(name: str) -> Callable[[Function], Function]:
     """Gives a function the options of a task, and those for reading its input."""
     reading = [group for group in READING if group != "labels" or name not in UNLABELLED]
-    return with_options(name, *reading, **COMMON)
+    if not _core.uses_evidence(name, {}):
+        return with_options(name, *reading, **COMMON)
+    return with_options(name, *reading, "links", **COMMON, **FOR_EVIDENCE)
 
 
-def prepared(graph: Any, labels: Any, options: dict[str, Any], kind: Kind) -> tuple[Known, Job]:
+def prepared(
+    graph: Any, labels: Any, options: dict[str, Any], kind: Kind, uses_evidence: bool = False
+) -> tuple[Known, Job]:
     """Converts the input, by those of `options` that concern it, which it removes."""
     seed, threads = options.pop("seed", 0), options.pop("threads", None)
     features, unknown = options.pop("features", None), options.pop("unknown", UNSET)
     reading, of_labels, of_features = (taken(options, group) for group in READING)
-    if (k := options.pop("k", None)) is not None:
-        of_features["k"] = k
+    reading |= taken(options, "links")
+    if links := options.pop("links", None):
+        reading["links"] = links
+    if (k := options.pop("k", None)) is not None and "radius" not in of_features:
+        of_features["neighbors"] = k
     graph, features, labels = unpacked(graph, features, labels, options, reading)
-    if (graph is None) == (features is None):
-        raise TypeError("give either a graph or features=")
+    own_features, labels = bundled(graph, features, labels, options.pop("mask", None))
+    features = own_features if uses_evidence else features
+    if graph is None and features is None:
+        raise TypeError("give a graph, features= or both")
+    if not uses_evidence and graph is not None and features is not None:
+        raise TypeError("only the default method uses features beside a graph; give one of them")
     if is_path(labels):
         of_labels |= {name: reading.get(name) for name in ("header", "encoding")}
     if has_attribute := "label_attribute" in of_labels:
         if labels is not None:
             raise TypeError("give either labels or label_attribute=")
         reading["label_attribute"] = of_labels.pop("label_attribute")
-    caption = of_labels.get("caption")
-    if features is not None:
-        made = graph = knn(features, **of_features, **reading, seed=seed, threads=threads)
+    caption, run, rows = of_labels.get("caption"), job(seed, threads), None
+    if graph is None:
+        if uses_evidence:
+            table, nodes = features_of(features, of_features | reading, run)
+            core, rows = _core.rows_alone(table, of_features, run)
+            made = graph = Graph._of(core, nodes)
+        else:
+            made = graph = knn(features, **of_features, **reading, seed=seed, threads=threads)
         made._captions = captions_of(made.nodes, caption and node_attribute(features, caption))
-    elif of_features:
-        raise TypeError(f"{min(of_features)}= needs features= in place of the graph")
-    elif isinstance(graph, Graph) and not reading:
-        made = graph
+    elif of_features and features is None:
+        raise TypeError(f"{min(of_features)}= needs features=")
     else:
-        made = Graph.__new__(Graph)._read(graph, {**reading, "threads": threads}, caption)
+        of_table = of_features | (
+            {"use_rep": reading.pop("use_rep")} if "use_rep" in reading else {}
+        )
+        if is_path(features) and "encoding" in reading:
+            of_table["encoding"] = reading["encoding"]
+        made = graph
+        if not isinstance(graph, Graph) or reading:
+            made = Graph.__new__(Graph)._read(graph, {**reading, "threads": threads}, caption)
+        if features is not None:
+            made, rows = beside(made, graph, features_of(features, of_table, run), of_features, run)
     if options.get("keep_columns"):
         of_labels["keep_columns"] = True
-    labels, run = made.labels if has_attribute else labels, job(seed, threads)
+    labels = made.labels if has_attribute else labels
     known = known_labels(made, graph, labels, unknown, kind, of_labels, run)
     check_captions(caption, known.captions)
-    return known, run
+    return replace(known, features=rows), run
 
 
 def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any], **extra: bool) -> Outcome:
     """Runs a task."""
-    for option in options.keys() - {*declared(name, *READING), *OPTIONS, *COMMON}:
+    further = [*declared("links"), *FOR_EVIDENCE] if _core.uses_evidence(name, {}) else []
+    for option in options.keys() - {*declared(name, *READING), *OPTIONS, *COMMON, *further}:
         raise TypeError(f"{name}() got an unexpected keyword argument {option!r}")
     kind: Kind = "numbers" if options.get("numeric") else "classes"
     kind = "sets" if options.get("multi_label") else kind
@@ -95,8 +124,10 @@ def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any], **extra
     quiet = "UnknownMarker" if options.get("unknown", UNSET) is None else ""
     lists = [options.get(it.name) for it in declared(name).values() if it.kind == "Nodes"]
     files = [it for it in lists if is_path(it) and it not in ("random", "adversary")]
-    inputs = [*files, *filter(is_path, (graph, labels, options.get("features")))]
-    known, run = prepared(graph, labels, options, kind)
+    others = links.values() if isinstance(links := options.get("links"), dict) else ()
+    inputs = [*files, *filter(is_path, (graph, labels, options.get("features"), *others))]
+    uses_evidence = _core.uses_evidence(name, {"method": options.get("method")})
+    known, run = prepared(graph, labels, options, kind, uses_evidence)
     title = os.path.splitext(os.path.basename(options.get("report") or ""))[0]
     data = known.data(bool(files or options.get("output") or options.get("keep_columns")), title)
     found = outcome_on(name, known, data, options | extra, run, quiet, inputs)

@@ -11,7 +11,7 @@ from ._arguments import Array, Job, array_of, columns_of, ids, library_of, spars
 from ._frames import Frame, counts_rows, frame_of, handed
 from ._nodes import Nodes
 from ._options import refuse
-from ._tensors import entries_of, untensored, with_weights
+from ._tensors import attribute_of, entries_of, untensored, with_arrays
 
 Made: TypeAlias = tuple[_core.Graph, Nodes]
 
@@ -31,10 +31,12 @@ class Reader(NamedTuple):
         if library == "pandas" and data.ndim == 2 and self.is_matrix(data):
             return self.dense(data[data.index].to_numpy(), Nodes(array_of(data.index.tolist())))
         if frame := frame_of(data):
-            return self.table(frame, "source", "target", "weight")
+            return self.table(frame, "source", "target", "weight", "edge_type")
         if entries := entries_of(data, self.options.get("weight")):
-            self.allow("this graph", "weight")
-            return self.ends(entries[1], Nodes.numbered(entries[0]), entries[2])
+            self.allow("this graph", "weight", "edge_type")
+            name = self.options.get("edge_type", "edge_type")
+            kinds = attribute_of(data, name) if isinstance(name, str) else name
+            return self.ends(entries[1], Nodes.numbered(entries[0]), entries[2], None, kinds)
         if isinstance(data, list | tuple | set | frozenset | Iterator):
             rows = list(data)
             return self.listed(columns_of(rows, 2) or columns_of(rows, 3))
@@ -46,7 +48,8 @@ class Reader(NamedTuple):
         )
 
     def allow(self, what: str, *names: str) -> None:
-        refuse(self.options, what, "unweighted", "weights_are", "repeats", *names)
+        usual = "unweighted", "weights_are", "repeats", "directed", "undirected", "signed"
+        refuse(self.options, what, *usual, *names)
 
     def weights(self, numbers: Any, edges: int) -> Array | None:
         if numbers is None and self.options.get("weights_are") == "distances":
@@ -61,14 +64,29 @@ class Reader(NamedTuple):
             raise ValueError(f"give one real weight for each of the {edges:,} edges")
         return weights.ravel()
 
-    def ends(self, ends: Any, nodes: Nodes, numbers: Any) -> Made:
-        """The graph of two rows of node numbers."""
+    def ends(
+        self,
+        ends: Any,
+        nodes: Nodes,
+        numbers: Any,
+        is_directed: bool | None = None,
+        kinds: Any = None,
+    ) -> Made:
+        """The graph of two rows of node numbers, perhaps with the kind of each edge."""
         pairs, weights = ids(np.transpose(ends)).ravel(), self.weights(numbers, len(ends[0]))
-        return _core.from_edges(len(nodes), pairs, weights, self.options, self.job), nodes
+        if kinds is not None:
+            texts, codes = np.unique(np.asarray(untensored(kinds)).astype(str), return_inverse=True)
+            kinds = "kind", texts.tolist(), codes.ravel().tolist()
+        if len(kinds[2]) != len(ends[0]) if kinds else "edge_type" in self.options:
+            raise ValueError(f"edge_type= must give a kind for each of the {len(ends[0]):,} edges")
+        options = self.options | {"edge_type": None}
+        return _core.from_edges(
+            len(nodes), pairs, weights, (is_directed, kinds), options, self.job
+        ), nodes
 
     def table(self, frame: Frame, *names: str) -> Made:
         self.allow("these edges", "two_sided", *names)
-        columns, options = with_weights(frame[0], self.options)
+        columns, options = with_arrays(frame[0], self.options)
         given = handed("the edges", (columns, frame[1]))
         core, nodes, *_ = _core.read_graph(given, options, self.job)
         return core, Nodes(array_of(nodes), is_open=True)
@@ -81,8 +99,10 @@ class Reader(NamedTuple):
             )
         named = [("source", columns[0]), ("target", columns[1])]
         if len(columns) == 2 or "unweighted" in self.options:
-            return self.table((named, 0), "weight")
-        return self.table(([*named, (None, self.weights(columns[2], len(columns[2])))], 0))
+            return self.table((named, 0), "weight", "edge_type")
+        return self.table(
+            ([*named, (None, self.weights(columns[2], len(columns[2])))], 0), "edge_type"
+        )
 
     def array(self, array: Array) -> Made:
         rows, columns = array.shape if array.ndim == 2 else (0, 0)
@@ -128,12 +148,18 @@ class Reader(NamedTuple):
         # A stored zero is no edge, even when the weights are ignored.
         has_zeros = "unweighted" in self.options and not numbers.all()
         weights = (numbers != 0) * 1.0 if has_zeros else self.weights(numbers, len(numbers))
-        core = _core.from_matrix(offsets, targets, weights, self.options, self.job)
-        return core, Nodes.numbered(shape[0])
+        nodes = Nodes.numbered(shape[0])
+        if not self.options.keys() & {"directed", "signed"}:
+            core, is_mixed = _core.from_matrix(offsets, targets, weights, self.options, self.job)
+            if not is_mixed or "undirected" in self.options:
+                return core, nodes
+        is_listed = numbers != 0 if has_zeros else slice(None)
+        ends = np.repeat(nodes.values, np.diff(offsets))[is_listed], targets[is_listed]
+        return self.ends(ends, nodes, numbers[is_listed])
 
     def attribute(self, what: str) -> tuple[str | None, bool]:
         """The edges' attribute of the weights, and whether every edge must have it."""
-        self.allow(what, "weight")
+        self.allow(what, "weight", "edge_type")
         if np.ndim(name := self.options.get("weight", "weight")):
             raise TypeError(f"weight= must name an attribute of the edges of {what}")
         is_needed = "weight" in self.options or self.options.get("weights_are") == "distances"
@@ -147,7 +173,12 @@ class Reader(NamedTuple):
         rows = list(map(graph._adj.__getitem__, keys))
         index = None if nodes.are_numbered else nodes.index
         ends, numbers = _core.from_adjacency(rows, index, self.attribute("a NetworkX graph"), kind)
-        return self.ends(ends.reshape(-1, 2).T, nodes, numbers)
+        name = self.options.get("edge_type")
+        kinds = [] if name is None else [edge[2] for edge in graph.edges(data=name)]
+        has_kinds = any(it is not None for it in kinds)
+        return self.ends(
+            ends.reshape(-1, 2).T, nodes, numbers, kind[0], kinds if has_kinds else None
+        )
 
     def igraph(self, graph: Any) -> Made:
         (name, is_needed), is_named = self.attribute("igraph"), "name" in graph.vs.attributes()
@@ -159,7 +190,9 @@ class Reader(NamedTuple):
             raise ValueError(f"some edges have no attribute {name!r}")
         numbers = numbers and [1 if number is None else number for number in numbers]
         ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32, 2 * graph.ecount())
-        return self.ends(ends.reshape(-1, 2).T, nodes, numbers)
+        name = self.options.get("edge_type")
+        kinds = graph.es[name] if name in graph.es.attributes() else None
+        return self.ends(ends.reshape(-1, 2).T, nodes, numbers, graph.is_directed(), kinds)
 
 
 def check_square(array: Array, is_doubtful: bool) -> None:

@@ -31,7 +31,11 @@ def predict(
             hashable. None, NaN and "" are unknown.
         unknown: Another label that means unknown. An array that holds -1 needs `unknown=-1`, or
             `unknown=None` if -1 is a class.
-        features: In place of a graph, anything that `knn` takes.
+        features: A row for each node, with the graph or alone: anything that `knn` takes, and also
+            tables with categories, text and gaps. By default, the `x` of a PyTorch Geometric graph.
+        mask: Flags or numbers that say which of an array of labels are known. Without `labels`,
+            those of a PyTorch Geometric graph are its `y` under its `train_mask`.
+        links: A dict from the name of a further kind of link to its graph.
         obsp, use_rep, key_added: For an AnnData: the key of its graph, or of the embedding to use
             instead; and the column of `obs` to write. `labels` may then name a column of `obs`.
         output: Also write the table to this file, as .tsv, .csv, .xlsx or .parquet.

@@ -1,5 +1,6 @@
 """The tensors of torch, and the graphs of PyTorch Geometric and OGB. None of them is imported."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,6 +43,10 @@ def compressed(tensor: Any) -> tuple[Any, Any, Any]:
     return offsets, columns, untensored(entries.values())
 
 
+def attribute_of(data: Any, name: str) -> Any:
+    return data.get(name) if isinstance(data, Mapping) else getattr(data, name, None)
+
+
 def entries_of(data: Any, weight: Any) -> Entries | None:
     """The number of nodes, the two rows of ends and any weights, of a graph that lists them so.
 
@@ -49,10 +54,7 @@ def entries_of(data: Any, weight: Any) -> Entries | None:
     """
     if hasattr(data, "edge_types"):
         raise TypeError("the graph has several kinds of node; give its to_homogeneous()")
-
-    def get(name: str) -> Any:
-        return data.get(name) if isinstance(data, Mapping) else getattr(data, name, None)
-
+    get = functools.partial(attribute_of, data)
     if get("edge_index") is None:
         return None
     ends, count = np.asarray(untensored(get("edge_index"))), untensored(get("num_nodes"))
@@ -68,11 +70,13 @@ def entries_of(data: Any, weight: Any) -> Entries | None:
     return count, ends, weight
 
 
-def with_weights(columns: list[Any], options: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """The columns of edges and their options, with a `weight` that is an array as a column."""
-    weights = np.asarray(untensored(options.get("weight")))
-    if weights.ndim == 0:
-        return columns, options
-    if weights.shape not in ((edges := len(columns[0][1]),), (edges, 1)):
-        raise ValueError(f"the weights have shape {weights.shape}, for {edges:,} edges")
-    return [*columns, ("given weight", weights.ravel())], {**options, "weight": "given weight"}
+def with_arrays(columns: list[Any], options: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """The columns of edges and their options, of which each that is an array becomes a column."""
+    for option, name in ("weight", "weights"), ("edge_type", "kinds"):
+        values = np.asarray(untensored(options.get(option)))
+        if values.ndim > 0:
+            if values.shape not in ((edges := len(columns[0][1]),), (edges, 1)):
+                raise ValueError(f"the {name} have shape {values.shape}, for {edges:,} edges")
+            columns = [*columns, (f"given {option}", values.ravel())]
+            options = {**options, option: f"given {option}"}
+    return columns, options

@@ -297,12 +297,17 @@ impl Dataset {
         options: &MethodOptions,
         run: &Run,
     ) -> Result<Box<dyn Predictor>> {
-        if method.is_default() {
-            Ok(Box::new(Informed(self.evidence(run)?)))
-        } else if self.extras.links.as_deref().is_some_and(|links| unlike_count(links) > 0) {
-            Err(refusal!("{} cannot use --signed; only the default method does", method.name))
-        } else {
-            Ok(method.predictor(options))
+        match method.is_default() {
+            true => Ok(Box::new(Informed(self.evidence(run)?))),
+            false => self.check_unsigned(method.name).map(|()| method.predictor(options)),
+        }
+    }
+
+    /// Its graph has the weights without their signs, which would mislead a `user` of that alone.
+    pub(crate) fn check_unsigned(&self, user: &str) -> Result<()> {
+        match self.extras.links.as_deref().map_or(0, unlike_count) {
+            0 => Ok(()),
+            _ => Err(refusal!("{user} cannot use --signed; only the default method does")),
         }
     }
 

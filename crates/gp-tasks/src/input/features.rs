@@ -14,12 +14,14 @@ use crate::note::{Note, Topic, Warning};
 /// A table of features, and which of its rows belongs to which node.
 #[derive(Debug, Clone)]
 pub struct NodeFeatures {
-    pub(super) table: Arc<Features>,
-    /// Later nodes have none.
-    pub(super) rows: Vec<Option<u32>>,
+    /// The table.
+    pub table: Arc<Features>,
+    /// The row of each of the first nodes. Later ones have none.
+    pub rows: Vec<Option<u32>>,
     /// Whether the graph was made from them.
-    pub(super) are_alone: bool,
-    pub(super) notes: Vec<Note>,
+    pub are_alone: bool,
+    /// How they were understood.
+    pub notes: Vec<Note>,
 }
 
 impl NodeFeatures {
