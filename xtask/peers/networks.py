@@ -1,7 +1,7 @@
 """The peers that use features: graph neural networks, boosted trees and logistic regression.
 
-Reading and encoding are not timed. The networks train on the whole graph at once, with sparse
-products, and like LightGBM they stop early on a fifth of the labels.
+Reading and encoding are not timed. The networks are PyTorch Geometric's layers, trained on the whole
+graph at once with sparse products. Like LightGBM they stop early on a fifth of the labels.
 """
 
 import functools
@@ -22,6 +22,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import normalize
+from torch.nn import functional
 from torch_geometric.nn import CorrectAndSmooth, GCNConv, SAGEConv
 
 import inputs
@@ -79,47 +80,75 @@ def neighbor_mean(case: Case) -> Any:
     return normalize(case.adjacency, "l1")
 
 
-def trained(case: Case, layers: Sequence[Any], forward: Callable[[bool], Any]) -> Any:
-    """The probabilities after the epoch with the least loss on the labels set aside."""
+class Product(torch.autograd.Function):  # type: ignore[misc]
+    """A fixed matrix times a dense one. Torch would transpose the first again at every step."""
+
+    @staticmethod
+    def forward(context: Any, dense: Any, matrix: Any, transposed: Any) -> Any:
+        context.transposed = transposed
+        return matrix @ dense
+
+    @staticmethod
+    def backward(context: Any, gradient: Any) -> Any:
+        return context.transposed @ gradient, None, None
+
+
+def times(matrix: Any) -> Callable[[Any], Any]:
+    both = tensor(matrix), tensor(matrix.T)
+    return lambda dense: Product.apply(dense, *both)
+
+
+def trained(
+    case: Case, layers: Sequence[Any], first: Callable[[], Any], second: Callable[[Any], Any]
+) -> Any:
+    """The probabilities at the epoch with the least loss on the labels set aside."""
     (train, stop), labels = case.split(), torch.from_numpy(case.known)
     weights = [weight for layer in layers for weight in layer.parameters()]
-    optimiser = torch.optim.Adam(weights, lr=0.01, weight_decay=5e-4)
+    optimiser = torch.optim.Adam(weights, lr=0.01, weight_decay=5e-4, fused=True)
     best = (np.inf, 0, None)
     for epoch in range(EPOCHS):
-        optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(forward(True)[train], labels[train]).backward()
-        optimiser.step()
+        hidden = first().relu()
         with torch.no_grad():
-            scores = forward(False)
-            loss = float(torch.nn.functional.cross_entropy(scores[stop], labels[stop]))
+            scores = second(hidden)
+            loss = float(functional.cross_entropy(scores[stop], labels[stop]))
         if loss < best[0]:
             best = (loss, epoch, scores)
         elif epoch >= best[1] + PATIENCE:
             break
+        optimiser.zero_grad()
+        scores = second(functional.dropout(hidden, 0.5))
+        functional.cross_entropy(scores[train], labels[train]).backward()
+        optimiser.step()
     return torch.softmax(best[2], 1).numpy()
 
 
-def hidden(scores: Any, is_training: bool) -> Any:
-    return torch.nn.functional.dropout(scores.relu(), 0.5, is_training)
+def normalised(adjacency: Any) -> Any:
+    roots = sparse.diags(np.maximum(adjacency.getnnz(1), 1) ** -0.5)
+    return roots @ adjacency @ roots
 
 
 def gcn(case: Case) -> Any:
-    rows, edges = tensor(case.features), tensor(case.adjacency)
-    first = GCNConv(rows.shape[1], WIDTH, cached=True)
-    second = GCNConv(WIDTH, case.classes, cached=True)
-    return trained(case, [first, second], lambda on: second(hidden(first(rows, edges), on), edges))
+    (nodes, columns), rows = case.features.shape, times(case.features)
+    smooth = times(normalised(case.adjacency + sparse.eye(nodes)))
+    one, two = GCNConv(columns, WIDTH), GCNConv(WIDTH, case.classes)
+    return trained(
+        case,
+        [one, two],
+        lambda: smooth(rows(one.lin.weight.T)) + one.bias,
+        lambda hidden: smooth(two.lin(hidden)) + two.bias,
+    )
 
 
 def graphsage(case: Case) -> Any:
-    """The first layer's means commute with its weights, so sparse rows need never be dense."""
-    rows, edges, means = map(tensor, [case.features, case.adjacency, neighbor_mean(case)])
-    first, second = SAGEConv(rows.shape[1], WIDTH), SAGEConv(WIDTH, case.classes)
-
-    def forward(is_training: bool) -> Any:
-        around = means @ (rows @ first.lin_l.weight.T) + first.lin_l.bias
-        return second(hidden(around + rows @ first.lin_r.weight.T, is_training), edges)
-
-    return trained(case, [first, second], forward)
+    """A layer's means commute with its weights, so they are taken of the narrow side."""
+    rows, mean = times(case.features), times(neighbor_mean(case))
+    one, two = SAGEConv(case.features.shape[1], WIDTH), SAGEConv(WIDTH, case.classes)
+    return trained(
+        case,
+        [one, two],
+        lambda: mean(rows(one.lin_l.weight.T)) + one.lin_l.bias + rows(one.lin_r.weight.T),
+        lambda hidden: mean(hidden @ two.lin_l.weight.T) + two.lin_l.bias + two.lin_r(hidden),
+    )
 
 
 def logistic(case: Case) -> Any:
@@ -131,8 +160,7 @@ def logistic(case: Case) -> Any:
 
 def correct_and_smooth(case: Case) -> Any:
     nodes = torch.from_numpy(np.flatnonzero(case.known >= 0))
-    roots = sparse.diags(np.maximum(case.adjacency.getnnz(1), 1) ** -0.5)
-    given = torch.from_numpy(case.known)[nodes], nodes, tensor(roots @ case.adjacency @ roots)
+    given = torch.from_numpy(case.known)[nodes], nodes, tensor(normalised(case.adjacency))
     # With weights given, the library takes the matrix as already normalised.
     weights = given[2].values()
     model = CorrectAndSmooth(50, 0.8, 50, 0.8)
