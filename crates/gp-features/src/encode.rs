@@ -30,7 +30,16 @@ pub fn encode(features: &Features, rows: &[Option<u32>], run: &Run) -> Result<Ma
         Numbers::F32(values) => numbers(values, features.number_names.len(), rows),
         Numbers::F64(values) => numbers(values, features.number_names.len(), rows),
     };
-    parts.extend(features.sparse.as_ref().map(|sparse| bag(&counts(sparse, rows))));
+    let mut blocks = vec![dense];
+    match &features.sparse {
+        // So few columns are measurements, whose sizes a bag's rows of length 1 would lose.
+        Some(sparse) if sparse.width <= NARROW => {
+            let (more, dense) = numbers(&written_out(sparse), sparse.width, rows);
+            parts.extend(more);
+            blocks.push(dense);
+        }
+        sparse => parts.extend(sparse.as_ref().map(|sparse| bag(&counts(sparse, rows)))),
+    }
     for (column, done) in features.texts.iter().zip(0..) {
         run.report("encoding features", done, features.texts.len() as u64)?;
         parts.push(match is_free_text(column) {
@@ -39,7 +48,7 @@ pub fn encode(features: &Features, rows: &[Option<u32>], run: &Run) -> Result<Ma
         });
     }
 
-    let mut blocks = Vec::from_iter((dense.columns() > 0).then_some(dense));
+    blocks.retain(|block| block.columns() > 0);
     let of_dense = blocks.iter().map(|block| block.mean_square());
     let variances = parts.iter().map(|(factor, part)| factor * factor * variance(part));
     let scale = variances.chain(of_dense).sum::<f32>().sqrt().max(1.0).recip();
@@ -82,6 +91,14 @@ fn numbers<T: Copy + Into<f64> + Sync>(
     let value = |row: usize, at: usize| rows[row].map_or(f64::NAN, |row| cell(row, plain[at]));
     let dense = normal_scores(rows.len(), plain.len(), value);
     (vec![(CATEGORY, gaps), bag(&sparse(&words, narrowed))], dense)
+}
+
+fn written_out(SparseRows { width, offsets, columns, values }: &SparseRows) -> Vec<f64> {
+    let mut cells = vec![0.0; width * (offsets.len() - 1)];
+    for (row, ends) in offsets.windows(2).enumerate() {
+        (ends[0]..ends[1]).for_each(|at| cells[row * width + columns[at] as usize] = values[at]);
+    }
+    cells
 }
 
 /// These `rows` of `sparse`, with only the columns that are in use, which may be few of billions.

@@ -55,6 +55,7 @@ pub(super) fn read(
         choose(&mut table.head, options, &named.names)?;
     let used = Vec::from_iter([node].into_iter().chain(basis).chain(caption).chain([label]));
     let (layout, width) = (table.head.layout(&used), table.head.width());
+    let is_text = table.head.kinds.is_empty();
     let are_lists = table.head.kinds.get(label) == Some(&Kind::List);
     let [node, label] = [node, label].map(|column| table.head.column(column));
     let side = side_of(&node, &named.summary);
@@ -84,7 +85,9 @@ pub(super) fn read(
         let id = match known {
             Some(id) => id,
             // Files that were joined bring their headers along.
-            None if [node.name.as_deref(), label.name.as_deref()] == [Some(name), Some(text)] => {
+            None if is_text
+                && [node.name.as_deref(), label.name.as_deref()] == [Some(name), Some(text)] =>
+            {
                 return Ok(());
             }
             None if row.cells.len() == 1 && is_unsplit() => return Err(row.missing("label")),

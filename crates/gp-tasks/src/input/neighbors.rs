@@ -84,7 +84,8 @@ impl Neighbors {
     /// As for [`join`](Self::join) and [`gp_model::embed`].
     pub fn join_any(&self, features: &NamedFeatures, run: &Run) -> Result<Fit> {
         let (Features { sparse, texts, .. }, mut knn) = (&features.features, self.knn()?);
-        let plain = (sparse.is_none() && texts.is_empty()).then(|| features.dense().ok()).flatten();
+        let is_narrow = sparse.as_ref().is_none_or(|rows| rows.width <= NARROW);
+        let plain = (is_narrow && texts.is_empty()).then(|| features.dense().ok()).flatten();
         let zeros = plain.as_ref().filter(|it| it.1 > NARROW && self.radius.is_none());
         let zeros = zeros.map_or(Vec::new(), |(numbers, width)| zero_shares(numbers, *width));
         let is_bag = zeros.iter().sum::<f64>() > BAG_ZEROS * zeros.len() as f64;
