@@ -116,3 +116,11 @@ fn a_prediction_fed_back_as_labels_gives_itself() {
         again.mentions(&["Left out 4 labels"]);
     }
 }
+
+#[test]
+fn weights_over_many_powers_of_ten_get_a_harmonic_answer() {
+    let sandbox = Sandbox::with(&[]);
+    let graph = "blocks --nodes 15000 --edges 45000 --weights 12 --known 0.05 --classes 3";
+    sandbox.ok(&format!("generate {graph} -o edges.tsv --labels-output known.tsv --seed 3"));
+    assert_eq!(sandbox.predict("--method harmonic").column("label").len(), 15_000);
+}

@@ -19,7 +19,8 @@ const FILL: usize = 30;
 const SOLVE_WORK: f64 = 500.0;
 /// The multiplications to allow when nothing but a factor is sure to work.
 const LAST_RESORT_WORK: f64 = 1e11;
-const ROUNDS: usize = 4;
+/// It gives up after so many rounds that have not halved the error.
+const IDLE_ROUNDS: usize = 3;
 const STEPS_PER_ROUND: usize = 250;
 
 #[derive(Debug)]
@@ -95,7 +96,8 @@ fn iterate<const K: usize>(
     vectors[0].r.copy_from_slice(&block.currents);
     let start = Double::norms(&block.currents);
     let (mut iterations, mut left) = (0, 1.0);
-    for _ in 0..ROUNDS {
+    let (mut least, mut idle) = (f64::INFINITY, 0);
+    while idle < IDLE_ROUNDS {
         let (before, size) = (iterations, Double::largest(&block.x));
         for step in 0..STEPS_PER_ROUND {
             run.report("solving", iterations as u64, 0)?;
@@ -111,7 +113,12 @@ fn iterate<const K: usize>(
             }
         }
         block.x.iter_mut().zip(&vectors[0].x).for_each(|(x, &change)| *x += change);
+        let change = Double::largest(&vectors[0].x).over(Double::largest(&block.x)).worst();
         left = residual(operator, block, &mut vectors[0].r);
+        match if stiff { change } else { left } {
+            error if error < least / 2.0 => least = error,
+            _ => idle += 1,
+        }
         if left.is_finite() && if stiff { iterations == before + 1 } else { left <= tolerance } {
             return Ok(Outcome { method: Method::Multigrid, iterations, residual: left });
         }
