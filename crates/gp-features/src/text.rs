@@ -5,9 +5,25 @@ use gp_graph::TextColumn;
 
 use crate::sparse::Sparse;
 
+/// Whether a sign is Chinese, Japanese, Thai, Lao, Khmer or Burmese.
+fn is_unspaced(sign: char) -> bool {
+    matches!(sign, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}')
+}
+
+/// A `run` of letters as one word, or in a script without spaces as each two signs in a row.
+fn words_in(run: &str) -> impl Iterator<Item = &str> {
+    let is_split = !run.is_ascii() && run.chars().count() > 2 && run.contains(is_unspaced);
+    let starts = || run.char_indices().map(|it| it.0).chain([run.len()]);
+    let pairs = starts().zip(starts().skip(2)).map(|(start, end)| &run[start..end]);
+    is_split.then_some(pairs).into_iter().flatten().chain((!is_split).then_some(run))
+}
+
 /// Whether it is free text: most rows have a text of their own, or the texts are sentences.
 pub(crate) fn is_free_text(column: &TextColumn) -> bool {
-    let words = column.texts.iter().flat_map(|text| text.split_whitespace());
+    // A word of a script without spaces has about two signs.
+    let signs = |text: &String| text.chars().filter(|&it| is_unspaced(it)).count() / 2;
+    let words =
+        column.texts.iter().flat_map(|text| 0..text.split_whitespace().count().max(signs(text)));
     let (texts, rows) = (column.texts.len(), column.rows.iter().flatten().count());
     words.clone().nth(5 * texts).is_some() || (2 * texts > rows && words.count() > texts)
 }
@@ -25,7 +41,7 @@ pub(crate) fn word_counts(column: &TextColumn, rows: &[Option<u32>]) -> Sparse {
     let mut count = |text: &String| {
         let text = text.to_lowercase();
         let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-        let mut words = Vec::from_iter(words.map(|word| {
+        let mut words = Vec::from_iter(words.flat_map(words_in).map(|word| {
             let next = numbers.len();
             numbers
                 .get(word)

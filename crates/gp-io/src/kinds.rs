@@ -4,8 +4,9 @@ use gp_graph::{Graph, GraphBuilder, Links, NodeId, Repeats};
 
 use crate::error::Cause;
 use crate::graph::NamedGraph;
-use crate::matching::in_any_form;
+use crate::matching::{in_any_form, none_in_common};
 use crate::names::Coded;
+use crate::text::shown;
 
 impl NamedGraph {
     /// Adds the nodes and the links of some `others`, each with the name of its kind. Links of its own
@@ -15,7 +16,7 @@ impl NamedGraph {
     /// directed links, the undirected ones are listed both ways.
     ///
     /// # Errors
-    /// When the nodes are too many.
+    /// When one of them shares no node with those before it, or the nodes are too many.
     pub fn add_kinds(
         &mut self,
         own_kind: &str,
@@ -28,6 +29,12 @@ impl NamedGraph {
         };
         let mut parts = vec![(own_kind.to_owned(), directed(self.links.take(), &self.graph))];
         for (kind, Self { graph, names, links, .. }) in others {
+            let is_shared =
+                |node| in_any_form(&names.name(node), |name| self.names.node(name)).is_some();
+            if !names.is_empty() && !self.names.is_empty() && !graph.nodes().any(is_shared) {
+                let cause = none_in_common("linked nodes", &names.name(NodeId(0)), self);
+                return Err(cause.within(format!("the links {}", shown(&kind))));
+            }
             let own_id = |node| {
                 let (name, next) = (names.name(node), NodeId::new(self.names.len()));
                 let found = in_any_form(&name, |name| self.names.node(name));

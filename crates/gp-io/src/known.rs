@@ -6,7 +6,8 @@ const END_SUFFIXES: &[&str] = &["", "id", "node", "nodeid", "name"];
 
 /// Pairs that could as well be nodes, and so name columns only when the rows below differ.
 const DOUBTFUL_ENDS: &str = "source/destination src/dest origin/destination \
-    sender/receiver sender/recipient parent/child head/tail start/end startid/endid u/v row/col";
+    sender/receiver sender/recipient parent/child head/tail start/end startid/endid u/v row/col \
+    c0/c1 f0/f1 column0/column1 column1/column2 col1/col2 var1/var2 x1/x2";
 
 /// Likewise doubtful, when followed by `1` and `2` or by `a` and `b`.
 const STEMS: &str = "node id nodeid vertex v protein gene user item name interactor";
@@ -14,7 +15,8 @@ const STEMS: &str = "node id nodeid vertex v protein gene user item name interac
 /// Likewise doubtful, when the first two columns have two of them, with one of [`END_SUFFIXES`]. So
 /// are the words of [`TWO_KINDS`].
 const ROLES: &str = "person node friend neighbor neighbour contact partner follower \
-    followed followee following citing cited coauthor bait prey payer payee caller callee";
+    followed followee following citing cited coauthor bait prey payer payee caller callee \
+    manager supervisor mentor mentee advisor teacher";
 
 /// Those who act, and what they act on. A name may mean one node in each.
 const TWO_KINDS: [&str; 2] = [
@@ -37,7 +39,7 @@ pub(crate) const LENGTHS: [&str; 2] = [
 pub(crate) const NEVER_WEIGHTS: [&str; 2] = [
     "time date year price pval qval rank type label index unnamed speed",
     "id edgeid suid osmid key ts t hour day week month epoch created updated modified lag class \
-     group layer at p fdr evalue since until",
+     group layer at p fdr evalue since until relation rel kind channel category",
 ];
 
 /// Words in the names of columns that describe an edge, and so are not its ends.
@@ -117,6 +119,13 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     let is_word = || !cell.contains(char::is_numeric) && is_in(MISSING, &plain_name(cell));
     could_be && (cell == "\\N" || is_in(FAILED, cell) || is_word())
         || cell.chars().all(|c| matches!(c, '?' | '-' | '–' | '—' | '.'))
+}
+
+/// Whether it is a failed formula or a database's gap, which is no name in any table.
+#[inline]
+pub(crate) fn is_never_a_name(cell: &[u8]) -> bool {
+    matches!(cell, [b'#' | b'\\', ..])
+        && str::from_utf8(cell).is_ok_and(|it| it == "\\N" || is_in(FAILED, it))
 }
 
 /// Whether a label is a usual word for "no label", such as `NA`, `unknown`, `?` or `-1`.

@@ -154,6 +154,7 @@ impl NodeRows {
 /// Row `i` belongs to node `i`.
 #[pyfunction]
 pub fn rows_in_order(features: &mut Features) -> NodeRows {
+    features.0.date_numbers();
     NodeRows(NodeFeatures::in_order(taken(features).features))
 }
 

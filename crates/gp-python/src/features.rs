@@ -52,10 +52,10 @@ impl Features {
         job.run(py, |_| Ok(Self(NamedFeatures::numbered(features)?)))
     }
 
-    /// Whether a column or an index names the rows.
+    /// Whether a column or an index names the rows, or could.
     #[getter]
     fn are_named(&self) -> bool {
-        self.0.summary.node.is_some()
+        self.0.summary.node.is_some() || self.0.summary.key.is_some()
     }
 
     fn __len__(&self) -> usize {
@@ -108,6 +108,6 @@ pub fn read_features<'py>(
 pub fn no_feature(column: &Column) -> PyErr {
     let name = column.name.as_ref().map_or(column.to_string(), |name| format!("column '{name}'"));
     PyValueError::new_err(format!(
-        "{name} does not look like a feature; drop or rename it, or list it in ignore="
+        "{name} does not look like a feature; drop or rename it, list it in ignore=, or give it as id_column= if it names the rows"
     ))
 }

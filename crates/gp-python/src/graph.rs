@@ -62,6 +62,10 @@ impl Graph {
         )
     }
 
+    fn check_signs(&self, options: Keywords) -> PyResult<()> {
+        options.to::<LinkReading>()?.check_signs(self.2.as_deref()).map_err(exception)
+    }
+
     fn with_isolated_nodes(&self, count: usize) -> PyResult<Self> {
         let mut graph = (*self.0).clone();
         graph.add_isolated_nodes(count).map_err(exception)?;

@@ -113,3 +113,20 @@ def test_signs_and_kinds_come_from_any_graph():
     ]:
         found = gp.predict(graph, KNOWN, **options)
         assert accuracy(found) > 0.95 and any("of 2 kinds" in line for line in found.notes)
+
+
+def test_links_that_fit_no_node_or_have_no_sign_are_refused():
+    with pytest.raises(ValueError, match="share no node"):
+        gp.predict([("a", "b")], {"a": 0, "b": 1}, links={"other": matrix(EDGES)})
+    with pytest.raises(ValueError, match="no weight is negative"):
+        gp.predict(EDGES, KNOWN, signed=True)
+    both = {"like": EDGES[ALIKE], "unlike": np.c_[EDGES[~ALIKE], -np.ones((~ALIKE).sum())]}
+    assert accuracy(gp.predict(labels=KNOWN, links=both, signed=True)) > 0.95
+
+
+def test_dates_are_numbers_and_large_ids_come_back_whole(tmp_path):
+    days = pandas.Timestamp("2020-01-01") + pandas.to_timedelta(100 * ROWS[:, 0], "D")
+    assert accuracy(gp.predict(EDGES, KNOWN, features=pandas.DataFrame({"day": days}))) > 0.85
+    own = pandas.DataFrame({"node": [0, 1], "label": [0, 1], "account": [2**60 + 1, 2**60 + 2]})
+    gp.predict(EDGES, own, keep_columns=True, output=tmp_path / "out.parquet")
+    assert pandas.read_parquet(tmp_path / "out.parquet").account[:2].tolist() == [*own.account]

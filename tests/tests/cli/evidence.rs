@@ -57,7 +57,18 @@ fn leaning(node: usize) -> usize {
 fn numbers_categories_and_text_tell_with_a_graph_and_without() {
     let sandbox = sandbox();
     assert!(accuracy(&sandbox.predict("")) < 0.62);
-    let cells: [fn(usize) -> String; 3] = [
+    let cells: [fn(usize) -> String; 5] = [
+        |node| format!("{}-0{}-15", 1900 + leaning(node), 1 + draw(2, node, 9)),
+        |node| {
+            let signs = [
+                draw(2, node, 50),
+                draw(3, node, 50),
+                100 + leaning(node) / 30,
+                120 + leaning(node) / 30,
+                draw(5, node, 50),
+            ];
+            signs.map(|sign| char::from_u32(0x4e00 + sign as u32).unwrap()).iter().collect()
+        },
         |node| if node % 29 == 0 { "NA".into() } else { format!("{}e-9", leaning(node)) },
         |node| format!("town {}", leaning(node) / 30),
         |node| {
@@ -141,6 +152,13 @@ fn rows_find_their_nodes_or_are_counted() {
         &["other.csv", "none of the rows", "\"ann\""],
     );
 
+    sandbox.write(
+        "late.csv",
+        &lines("x,user_id", NODES, |at| format!("{},{}", leaning(at * 7 % NODES), at * 7 % NODES)),
+    );
+    sandbox.refused(&format!("{PREDICT} --features late.csv"), &["\"user_id\"", "--id-column"]);
+    assert!(accuracy(&sandbox.predict("--features late.csv --id-column user_id")) > 0.85);
+
     let from_one = Sandbox::with(&[
         ("edges.tsv", "1 2\n2 3\n"),
         ("known.tsv", "1 a\n3 b\n"),
@@ -162,11 +180,30 @@ fn copies_of_the_label_ids_and_constants_change_nothing() {
     sandbox.write("rows.csv", &lines("id,x,verdict,flag,year,serial,code", NODES, row));
     let found = sandbox.predict("--features rows.csv");
     found.mentions(&[
-        "known labels: \"flag\", \"verdict\"",
+        "known labels: \"flag\"",
+        "labelled nodes: \"verdict\"",
         "ids: \"serial\", \"code\"",
         "every row: \"year\"",
     ]);
     assert_eq!(found.column("label"), sandbox.predict("--features clean.csv").column("label"));
+
+    // Notes that only the labelled nodes have, and the columns of an earlier prediction.
+    let row = |node| {
+        let (label, note) = (
+            class(node),
+            format!("seen to be {} on day {node}", class(node + usize::from(node == 5))),
+        );
+        if node < NODES / 4 {
+            format!("{node},{},{label},{note}", leaning(node))
+        } else {
+            format!("{node},{},,", leaning(node))
+        }
+    };
+    sandbox.write("sheet.csv", &lines("id,x,class,note", NODES, row));
+    sandbox.ok("predict edges.tsv --labels sheet.csv --keep-columns --probabilities -o own.csv");
+    let again = sandbox.predict("--features own.csv");
+    again.mentions(&["of 2 columns", "only for labelled nodes: \"note\""]);
+    assert_eq!(again.column("label"), found.column("label"));
 
     sandbox.write("leak.csv", &lines("id,hint", NODES, |node| format!("{node},{}", class(node))));
     let leaked = sandbox.predict("--features leak.csv");
@@ -222,6 +259,16 @@ fn a_minus_means_unlike() {
     sandbox.refused(PREDICT, &["negative", "--signed"]);
     let signed = sandbox.predict("--signed");
     signed.mentions(&["of them negative"]);
+    for file in ["out.graphml", "out.gexf"] {
+        let directed = sandbox.predict(&format!("--signed --directed -o {file}"));
+        let again = sandbox.ok(&format!("predict {file} --labels known.tsv --signed"));
+        let links = |it: &Outcome| {
+            it.stderr.lines().find(|line| line.starts_with("Links")).map(String::from)
+        };
+        assert_eq!(links(&again), links(&directed));
+    }
+    sandbox.write("plain.tsv", &edges(0, None));
+    sandbox.refused("predict plain.tsv --labels known.tsv --signed", &["no weight is negative"]);
     assert!(accuracy(&signed) > 0.95, "{}", accuracy(&signed));
     sandbox.refused(
         "evaluate edges.tsv --labels known.tsv --signed --method auto,wta",
@@ -249,6 +296,13 @@ fn kinds_of_link_are_weighed_from_a_column_or_from_files() {
         found.mentions(&["of 2 kinds: like ("]);
         assert!(accuracy(&found) > 0.97, "{}", accuracy(&found));
     }
+    sandbox.ok("predict like.tsv --links unlike=unlike.tsv --labels known.tsv -o both.gexf");
+    assert!(accuracy(&sandbox.ok("predict both.gexf --edge-type kind --labels known.tsv")) > 0.97);
+    sandbox.write("far.tsv", "ann\tbob\n");
+    sandbox.refused(
+        &format!("{PREDICT} --links far=far.tsv"),
+        &["\"far\"", "none of the linked nodes"],
+    );
     sandbox.refused(&format!("{PREDICT} --links like.tsv"), &["NAME=FILE"]);
     sandbox.refused(&format!("{PREDICT} --links a=like.tsv -o like.tsv"), &["replace an input"]);
 }

@@ -42,6 +42,7 @@ fn what_has_no_row_a_node_keeps_no_columns() {
     let sandbox = Sandbox::with(&[("edges.tsv", TRIANGLES), ("nodes.csv", NODES)]);
     sandbox.refused(&format!("{PREDICT} nodes.csv --multi-label"), &["--keep-columns"]);
     sandbox.refused(&format!("{PREDICT} nodes.csv -o out.graphml"), &["out.graphml", ".xlsx"]);
+    sandbox.refused(&format!("{PREDICT} nodes.csv -o book.xlsx#Out"), &["book.xlsx#Out"]);
     sandbox.ok(&format!("{PREDICT} nodes.csv -o book.xlsx"));
     sandbox.refused(&format!("{PREDICT} book.xlsx#Sheet1 -o book.xlsx"), &["replace an input"]);
 }

@@ -58,6 +58,7 @@ fn read_matrix(
     }
     let top = Vec::from_iter(table.head.names().into_iter().skip(1).map(String::from));
     let columns = FeatureColumns {
+        key: None,
         node: Some(0),
         features: Vec::from_iter(1..=top.len()),
         texts: Vec::new(),

@@ -6,7 +6,7 @@ use super::listing::{Listing, add};
 use super::roles::EdgeColumns;
 use crate::error::{Cause, Fault, malformed};
 use crate::graph::{GraphSummary, SIDES};
-use crate::known::is_missing;
+use crate::known::{is_missing, is_never_a_name};
 use crate::names::{Mentions, Numbering, leading_pairs, leading_triples};
 use crate::separator::Separator;
 use crate::stream::Stream;
@@ -98,9 +98,10 @@ impl Parser {
 
     #[inline(always)]
     fn may_be_gap(&self, cell: &[u8]) -> bool {
-        !self.has_bare_names
-            && !cell[0].is_ascii_digit()
-            && str::from_utf8(cell).is_ok_and(is_missing)
+        match self.has_bare_names {
+            true => is_never_a_name(cell),
+            false => !cell[0].is_ascii_digit() && str::from_utf8(cell).is_ok_and(is_missing),
+        }
     }
 
     fn parse(
@@ -147,10 +148,13 @@ impl Parser {
             {
                 return Err(malformed!("a comment stands among the rows; move it above the first"));
             }
-            if let Some(end) = [source, target].into_iter().find(|&end| !row.is_quoted(end) && self.may_be_gap(row.cell(end))) {
+            if let Some(end) = [source, target]
+                .into_iter()
+                .find(|&end| !row.is_quoted(end) && self.may_be_gap(row.cell(end)))
+            {
                 return Err(malformed!(
-                    "{} marks a missing end, since the other names are numbers or in quotes; remove \
-                     the row, or put the word in quotes if it is a name",
+                    "{} marks a missing end; remove the row, \
+                     or put the word in quotes if it is a name",
                     shown(row.text(end))
                 ));
             }

@@ -1,5 +1,6 @@
 //! Rows of features.
 
+mod dates;
 mod named;
 mod read;
 mod roles;

@@ -34,7 +34,9 @@ pub struct FeatureSummary {
     pub layout: Layout,
     /// The column that names the rows.
     pub node: Option<Column>,
-    /// The columns of categories and free text.
+    /// If none does, a further column that is called like a key and differs in every row.
+    pub key: Option<Column>,
+    /// The columns of categories, dates and free text.
     pub texts: Vec<Column>,
 }
 
@@ -68,8 +70,13 @@ impl NamedFeatures {
     }
 
     pub(super) fn of_places(features: Features, format: Format) -> Self {
-        let summary =
-            FeatureSummary { format, layout: Layout::default(), node: None, texts: Vec::new() };
+        let summary = FeatureSummary {
+            format,
+            layout: Layout::default(),
+            node: None,
+            key: None,
+            texts: Vec::new(),
+        };
         Self { names: Names::places(0, features.rows), features, summary }
     }
 
@@ -150,7 +157,7 @@ impl NamedFeatures {
     }
 }
 
-fn number_at(numbers: &Numbers, at: usize) -> f64 {
+pub(super) fn number_at(numbers: &Numbers, at: usize) -> f64 {
     match numbers {
         Numbers::F32(values) => values[at].into(),
         Numbers::F64(values) => values[at],

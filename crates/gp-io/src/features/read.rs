@@ -93,7 +93,9 @@ fn of_table(
             headings.truncate(head.kinds.len());
             let integers = |at| head.cells(at).map(|cell| cell.parse().ok()).collect();
             let mut columns = choose_feature_columns(&headings, integers, options)?;
-            columns.texts.retain(|&at| at >= head.index && head.kinds[at] == Kind::Text);
+            columns.texts.retain(|&at| {
+                at >= head.index && matches!(head.kinds[at], Kind::Text | Kind::Time)
+            });
             columns
         }
     };
@@ -101,6 +103,7 @@ fn of_table(
         format,
         layout: head.layout(&columns.used()),
         node: columns.node.map(|at| head.column(at)),
+        key: columns.key.map(|at| head.column(at)),
         texts: columns.texts.iter().map(|&at| head.column(at)).collect(),
     };
     let (names, features) = read_rows(table, &columns, run)?;

@@ -15,6 +15,8 @@ pub(super) const COUNTED_ROWS: usize = 10;
 pub(crate) struct FeatureColumns {
     /// The one that names the rows, if any does.
     pub node: Option<usize>,
+    /// If none does, one that could.
+    pub key: Option<usize>,
     /// The numeric features.
     pub features: Vec<usize>,
     /// The categories and the free text.
@@ -40,8 +42,23 @@ pub(super) fn choose_feature_columns(
     let has_axes =
         names.iter().any(|name| name == "x") || names.windows(2).any(|pair| pair == ["y", "z"]);
     let is_label = |name: &str| is_in(LABELS, name) || name == "y" && !has_axes;
-    let mut is_free: Vec<_> =
-        names.iter().zip(headings).map(|(name, it)| it.is_index || !is_label(name)).collect();
+    // The columns of a prediction stand last, and start with its label.
+    let ours = |wanted| {
+        names.iter().rposition(|name| {
+            name.trim_start_matches("predicted").trim_end_matches(char::is_numeric) == wanted
+        })
+    };
+    let predicted = ours("label").filter(|&label| {
+        ours("basis").is_some_and(|basis| (1..=2).contains(&basis.wrapping_sub(label)))
+    });
+    let is_ours = |at: usize| {
+        predicted.is_some_and(|label| {
+            at >= label && (Some(at) <= ours("basis") || written[at].contains("p_"))
+        })
+    };
+    let mut is_free: Vec<_> = (0..names.len())
+        .map(|at| headings[at].is_index || !is_label(&names[at]) && !is_ours(at))
+        .collect();
     for name in &options.ignore {
         find_column(&written, Some(name))?.inspect(|&at| is_free[at] = false);
     }
@@ -94,7 +111,13 @@ pub(super) fn choose_feature_columns(
                  header if it names the rows, and otherwise move it behind another column"
             ))
         }
-        _ => Ok(FeatureColumns { node, features, texts }),
+        _ => {
+            let is_named = |at: usize| {
+                is_key(written[at]) || is_in(NODES, &names[at]) || is_in(SUBJECTS, &names[at])
+            };
+            let key = free().find(|&at| node.is_none() && is_named(at) && is_distinct(at));
+            Ok(FeatureColumns { node, key, features, texts })
+        }
     }
 }
 

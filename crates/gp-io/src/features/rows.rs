@@ -21,12 +21,26 @@ pub struct RowsOfNodes {
 }
 
 impl NamedFeatures {
+    /// Makes sure that rows without names are meant to be numbered.
+    ///
+    /// # Errors
+    /// When a column could name them.
+    pub fn check_key(&self) -> Result<(), Cause> {
+        self.summary.key.as_ref().map_or(Ok(()), |key| {
+            Err(malformed!(
+                "cannot tell whether {key} names the rows; give it to --id-column if it does, and \
+                 to --ignore if the rows are those of the nodes 0, 1, 2 and so on"
+            ))
+        })
+    }
+
     /// Matches the rows to the nodes of `named` by name, and adds to it those that it lacks. Rows
     /// without names are counted from 0, or from 1 if the graph's numbers run from 1 to theirs.
     ///
     /// # Errors
-    /// When no row is of a node. The graph is then unchanged.
+    /// When no row is of a node, or as for [`check_key`](Self::check_key). The graph is then unchanged.
     pub fn rows_of(&self, named: &mut NamedGraph) -> Result<RowsOfNodes, Cause> {
+        self.check_key()?;
         let (count, nodes) = (self.features.rows, named.names.len());
         let has = |number: usize| named.names.node(&number.to_string()).is_some();
         let first = self

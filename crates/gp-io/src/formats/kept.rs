@@ -1,5 +1,7 @@
 //! What a graph file says beyond its graph, kept so that it can be written again.
 
+use gp_graph::Links;
+
 use super::attribute::{Owner, Type};
 use super::listed::Listed;
 use crate::names::{Names, Texts};
@@ -62,6 +64,28 @@ impl KeptAttributes {
     pub fn without_edges(mut self) -> Self {
         (self.edges, self.tables[Owner::Edge as usize]) = Default::default();
         self
+    }
+
+    /// The same, to be written with these `links` in place of the file's edges.
+    #[must_use]
+    pub fn with_links(self, links: &Links) -> Self {
+        let (mut kept, mut edges) = (self.without_edges(), Listed::default());
+        (edges.weights, edges.default_direction) = (links.weights.clone(), links.is_directed);
+        for (at, &pair) in links.pairs.iter().enumerate() {
+            edges.push(pair, None);
+            if let Some((column, kind)) =
+                links.kinds.as_ref().and_then(|it| Some((it, it.get(at)?)))
+            {
+                let name = if column.name.is_empty() { "kind" } else { &column.name };
+                kept.tables[Owner::Edge as usize].set(name, Type::Text, Some(at), kind);
+            }
+        }
+        Self { edges: Some(edges), ..kept }
+    }
+
+    /// Whether it has the file's own edges.
+    pub fn has_edges(&self) -> bool {
+        self.edges.is_some()
     }
 
     /// The same, to be written with the nodes' names for ids.

@@ -139,6 +139,11 @@ impl Names {
             return Err(Cause::Shifted { node, first: self.first });
         }
         self.check_exponent(name)?;
+        let round =
+            integer_in(name).filter(|_| name.ends_with("00000")).map(|it| format!("{it:e}"));
+        if let Some((digits, power)) = round.as_ref().and_then(|it| it.split_once('e')) {
+            self.check_twin(&format!("{digits}e+{power:0>2}"), name)?;
+        }
         name.strip_suffix(".0")
             .filter(|whole| integer_in(whole).is_some())
             .map_or(Ok(()), |whole| self.check_twin(whole, name))

@@ -128,7 +128,10 @@ impl Output {
         choices: &'static str,
     ) -> Result<(), WriteError> {
         let extension = self.extension();
-        if NOT_TABLES.split(' ').any(|other| other == extension) && !written.contains(&&*extension)
+        // Only an input has a sheet after its name.
+        let promised = extension.split('#').next();
+        if NOT_TABLES.split(' ').any(|other| Some(other) == promised)
+            && !written.contains(&&*extension)
         {
             return Err(WriteError::OtherFormat { file: self.name.clone(), choices });
         }

@@ -1,5 +1,6 @@
 //! Writes Parquet.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, Int64Array, LargeStringArray, RecordBatch};
@@ -8,6 +9,7 @@ use gp_graph::{Edge, NodeId, Run};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
+use serde_json::json;
 
 use super::error::WriteError;
 use super::output::Output;
@@ -80,10 +82,26 @@ pub(super) fn write_edges(
 
 pub(super) fn write_columns(output: Output, columns: &[Written]) -> Result<(), WriteError> {
     let values = Vec::from_iter(columns.iter().map(Written::typed));
-    let fields = columns.iter().zip(&values).map(|(column, values)| {
-        column.field.clone().with_data_type(values.data_type().clone()).with_nullable(true)
-    });
-    let (schema, mut left) = (Arc::new(Schema::new(Vec::from_iter(fields))), values[0].len());
+    let (mut names, mut fields, mut whole) = (Vec::<String>::new(), Vec::new(), Vec::new());
+    for (Written { field, .. }, values) in columns.iter().zip(&values) {
+        // Readers need every column to have a name of its own.
+        let own = if field.name().is_empty() { "index" } else { field.name() };
+        let mut spellings =
+            (1..).map(|count| if count == 1 { own.into() } else { format!("{own}_{count}") });
+        let name = spellings.find(|name| !names.contains(name)).unwrap_or_default();
+        let kind = values.data_type();
+        if kind.is_integer() && values.null_count() > 0 {
+            // Unless it is told, pandas makes floats of whole numbers with a gap, and so merges ids.
+            let (stored, held) = (kind.to_string().to_lowercase(), kind.to_string());
+            whole.push(json!({ "name": name, "field_name": name, "pandas_type": stored, "numpy_type": held, "metadata": null }));
+        }
+        fields
+            .push(field.clone().with_name(&name).with_data_type(kind.clone()).with_nullable(true));
+        names.push(name);
+    }
+    let about = json!({ "index_columns": [], "column_indexes": [], "columns": whole }).to_string();
+    let schema = Schema::new_with_metadata(fields, HashMap::from([("pandas".to_owned(), about)]));
+    let (schema, mut left) = (Arc::new(schema), values[0].len());
     write_batches(output, || {
         Ok(RecordBatch::try_new(schema.clone(), values.clone())?
             .slice(0, std::mem::take(&mut left)))

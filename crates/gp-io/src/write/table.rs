@@ -15,6 +15,7 @@ use crate::frame::values::{Kind, texts};
 use crate::frame::written::Written;
 use crate::names::Names;
 use crate::node_table::NodeTable;
+use crate::text::shown;
 
 /// Writes a header, and then the rows that `fill` makes of each item in `0..items`, in order.
 ///
@@ -112,7 +113,13 @@ fn write_columns(output: Output, columns: &[Written], run: &Run) -> Result<(), W
         return super::parquet::write_columns(output, columns);
     }
     let failed = output.failure();
-    let cells: Result<Vec<_>, _> = columns.iter().map(|column| spelled(&column.values)).collect();
+    let cells: Result<Vec<_>, _> = columns
+        .iter()
+        .map(|column| {
+            spelled(&column.values)
+                .map_err(|cause| cause.within(format!("column {}", shown(column.field.name()))))
+        })
+        .collect();
     let cells = cells.map_err(|cause| failed(&cause))?;
     if !output.is_text() {
         let limits = "a sheet holds 1,048,575 rows, 16,384 columns, and 32,767 characters a cell";

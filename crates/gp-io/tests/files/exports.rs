@@ -36,6 +36,10 @@ fn cytoscapes_table_of_edges_is_refused_whatever_is_advised() {
 #[test]
 fn a_header_of_unknown_words_is_no_edge() {
     assert_reads("card,merchant\nC1,M1\nC2,M1", "C1-M1:1 C2-M1:1");
+    for header in ["_c0,_c1", "column0,column1", "column_1,column_2", "employee,manager"] {
+        assert_reads(&format!("{header}\nann,bob"), "ann-bob:1");
+    }
+    assert_reads("source,target,relation\n1,2,0\n2,3,2", "1-2:1 2-3:1");
     assert_refused("konto,gerät\nK1,G1\nK2,G1\nK3,G2", &["header or data"]);
     assert_refused("wer,wen\nAnn,Bob\nBob,Cy\nCy,Dee", &["header or data"]);
     assert_reads("hub,K1\nK1,G1\nK2,G1\nK3,G2", "G1-K1:1 G1-K2:1 G2-K3:1 K1-hub:1");
@@ -48,6 +52,9 @@ fn a_mark_for_a_gap_is_no_node_among_numbers_or_quoted_names() {
         assert_refused(format!("from,to\n\"a\",\"b\"\n\"b\",{gap}"), &["line 3", "missing end"]);
     }
     assert_reads("from,to\n\"US\",\"NA\"", "NA-US:1");
+    for gap in ["#N/A", "#REF!", "\\N"] {
+        assert_refused(format!("from,to\nann,bob\nbob,{gap}"), &["line 3", "missing end"]);
+    }
     assert_reads("from,to\nUS,NA", "NA-US:1");
     assert_eq!(edges(&read(crate::samples::converted("1 2\n2 \"NA\"", "csv"))), "1-2:1 2-NA:1");
 }
@@ -57,6 +64,7 @@ fn ids_that_a_spreadsheet_rounded_are_refused() {
     assert_refused("a;b\n4,5E+15;7\n7;8", &["rounded"]);
     assert_mentions(&labels(read("1 2"), "1\tx\n9.87E+11\ty").unwrap_err(), &["rounded"]);
     assert_mentions(&labels(read("100000 2"), "2 x\n1e+05 y").unwrap_err(), &["\"100000\""]);
+    assert_mentions(&labels(read("3e+05 2"), "2 x\n300000 y").unwrap_err(), &["\"3e+05\""]);
     assert_reads("2310009E13 1E5", "1E5-2310009E13:1");
 }
 

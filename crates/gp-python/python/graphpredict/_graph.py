@@ -43,7 +43,9 @@ class Graph:
         self._read(data, options, caption := options.pop("caption", None))
         check_captions(caption, self._captions)
 
-    def _read(self, data: Any, options: dict[str, Any], caption: Any) -> "Graph":
+    def _read(
+        self, data: Any, options: dict[str, Any], caption: Any, is_part: bool = False
+    ) -> "Graph":
         others, of_links = options.pop("links", None) or {}, taken(options, "links")
         reader = Reader(taken(options, "graph") | of_links, job(0, options.pop("threads", None)))
         if (attribute := options.pop("label_attribute", None)) is not None:
@@ -72,9 +74,14 @@ class Graph:
         if others:
             shared = {"repeats", "unweighted", "directed", "undirected", "signed"}
             reading = {it: reader.options[it] for it in reader.options.keys() & shared}
-            made = {kind: Graph(other, **reading) for kind, other in others.items()}
+            made = {
+                kind: Graph.__new__(Graph)._read(other, dict(reading), None, True)
+                for kind, other in others.items()
+            }
             joined = self._with_kinds(made, reading, reader.job)
             self._core, self._nodes = joined._core, joined._nodes
+        if not is_part:
+            self._core.check_signs(of_links)
         return self
 
     def _rebuilt(self, reader: Reader, numbers: Array, nodes: Nodes) -> tuple[_core.Graph, Nodes]:
@@ -91,7 +98,12 @@ class Graph:
     def _with_kinds(self, others: dict[Any, "Graph"], options: dict[str, Any], job: Job) -> "Graph":
         graph, parts = self, []
         for kind, other in others.items():
-            graph, numbers = graph._joined(other._nodes)
+            count, (graph, numbers) = graph.node_count, graph._joined(other._nodes)
+            if count and len(numbers) and numbers.min() >= count:
+                raise ValueError(
+                    f"the links {kind!r} share no node with the graph: they have nodes like "
+                    f"{other.nodes.item(0)!r}, and it has {self.nodes.item(0)!r}"
+                )
             parts.append((str(kind), other._core, ids(numbers)))
         return self._like(_core.with_kinds(graph._core, parts, options, job), graph._nodes)
 

@@ -68,6 +68,9 @@ def prepared(
     reading |= taken(options, "links")
     if links := options.pop("links", None):
         reading["links"] = links
+        if graph is None and isinstance(links, dict):
+            (_, graph), *others = links.items()
+            reading["links"] = dict(others)
     if (k := options.pop("k", None)) is not None and "radius" not in of_features:
         of_features["neighbors"] = k
     graph, features, labels = unpacked(graph, features, labels, options, reading)

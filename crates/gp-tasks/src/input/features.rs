@@ -37,7 +37,8 @@ impl NodeFeatures {
     ///
     /// # Errors
     /// As for [`NamedFeatures::rows_of`].
-    pub fn beside(features: NamedFeatures, named: &mut NamedGraph) -> Result<Self> {
+    pub fn beside(mut features: NamedFeatures, named: &mut NamedGraph) -> Result<Self> {
+        features.date_numbers();
         let RowsOfNodes { rows, added_nodes, first } = features.rows_of(named)?;
         let mut line =
             described(&features, first.unwrap_or(0)) + &summary::ignored(&features.summary.layout);
@@ -69,10 +70,12 @@ impl NodeFeatures {
     /// # Errors
     /// As for [`Neighbors::join_any`].
     pub fn alone(
-        features: NamedFeatures,
+        mut features: NamedFeatures,
         neighbors: &Neighbors,
         run: &Run,
     ) -> Result<(NamedGraph, Self)> {
+        features.check_key()?;
+        features.date_numbers();
         let fit = neighbors.join_any(&features, run)?;
         let notes = joined(&features, &fit.graph, fit.search).into();
         let own = Self { are_alone: true, notes, ..Self::in_order(features.features) };

@@ -5,7 +5,7 @@ use gp_io::escape_controls;
 use gp_report::{counted, grouped};
 
 use super::summary::listed;
-use crate::error::Result;
+use crate::error::{Result, refusal};
 use crate::options::{exclusive, options};
 
 const KINDS_SHOWN: usize = 8;
@@ -33,6 +33,19 @@ impl LinkReading {
     pub fn direction(&self) -> Result<Option<bool>> {
         exclusive(&[("directed", self.directed), ("undirected", self.undirected)])?;
         Ok((self.directed || self.undirected).then_some(self.directed))
+    }
+
+    /// Makes sure that signs which were asked for have been found among the `links`.
+    ///
+    /// # Errors
+    /// When none is negative.
+    pub fn check_signs(&self, links: Option<&Links>) -> Result<()> {
+        if self.signed && links.map_or(0, unlike_count) == 0 {
+            return Err(refusal!(
+                "no weight is negative; name the column of signs with --weight, or leave out --signed"
+            ));
+        }
+        Ok(())
     }
 
     /// The `links` of `graph` with their direction settled, unless they tell no more than the graph.

@@ -17,7 +17,9 @@ const COLUMNS_SHOWN: usize = 5;
 enum Flaw {
     Constant,
     Id,
-    /// It has the known labels, and nothing for the other nodes. Held-out labels would trust it.
+    /// It is filled in for the labelled nodes, and hardly for others. Held-out labels would trust it.
+    OnlyKnown,
+    /// It has the known labels, and one value for all other nodes.
     Copy,
     /// It has the known labels, and other values elsewhere, which may be right.
     LikeLabels,
@@ -97,6 +99,17 @@ impl Screening {
             } else if table.rows >= TELLING_ROWS && is_id(table, column) {
                 return Some(Flaw::Id);
             }
+            let is_filled = |it: &&(NodeId, usize)| !value(it.1).is_nan();
+            let classes = || {
+                HashSet::<_>::from_iter(known.iter().filter(is_filled).map(|it| targets.0[it.0]))
+            };
+            if 2 * others.len() >= TELLING_ROWS
+                && others.iter().filter(is_filled).nth(others.len() / 10).is_none()
+                && known.iter().filter(is_filled).nth(known.len() / 2).is_some()
+                && classes().len() > 1
+            {
+                return Some(Flaw::OnlyKnown);
+            }
             let support = support(known.iter().map(|&(node, row)| (node, value(row))), targets)?;
             let is_blank = is_constant(others.iter().map(|it| value(it.1)));
             let is_marked =
@@ -112,7 +125,9 @@ impl Screening {
 
     /// The `table` without its ids and copies, if it has any.
     pub fn cleaned(&self, table: &Features) -> Option<Features> {
-        let is_kept = |&column: &usize| !matches!(self.0[column], Some(Flaw::Id | Flaw::Copy));
+        let is_kept = |&column: &usize| {
+            !matches!(self.0[column], Some(Flaw::Id | Flaw::OnlyKnown | Flaw::Copy))
+        };
         (0..self.0.len()).find(|column| !is_kept(column))?;
         let width = table.number_names.len();
         let kept = Vec::from_iter((0..width).filter(is_kept));
@@ -144,6 +159,7 @@ impl Screening {
         let lines = [
             (Flaw::Constant, Topic::Input, "Left out, as the same in every row"),
             (Flaw::Id, Topic::Input, "Left out, as ids"),
+            (Flaw::OnlyKnown, warning, "Left out, as filled in only for labelled nodes"),
             (Flaw::Copy, warning, "Left out, as copies of the known labels"),
             (
                 Flaw::LikeLabels,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gp_graph::{Labels, Links, Run};
 use gp_io::{Cause, Encoding, FeatureOptions, GraphOptions, Header, Input, LabelOptions};
-use gp_io::{NamedFeatures, NamedGraph, NamedLabels, ReadError, escape_controls};
+use gp_io::{KeptAttributes, NamedFeatures, NamedGraph, NamedLabels, ReadError, escape_controls};
 
 use super::dataset::{Dataset, LabelUse};
 use super::features::{self, NodeFeatures};
@@ -185,6 +185,7 @@ impl Source {
         });
         others.extend(nearest.transpose()?);
         if !others.is_empty() {
+            named.kept = named.kept.take().map(KeptAttributes::without_edges);
             named.add_kinds(&kind, others, repeats)?;
         }
         let beside = |(table, path): (_, &PathBuf)| {
@@ -194,11 +195,20 @@ impl Source {
         let features = table.zip(self.features.as_ref()).map(beside).transpose()?;
         let links =
             named.links.take().map(|it| self.link_reading.telling(it, &named.graph)).transpose()?;
+        let links = links.flatten();
+        self.link_reading.check_signs(links.as_ref())?;
+        let is_told = |it: &&Links| {
+            it.is_directed == Some(true) || it.kinds.is_some() || self.link_reading.signed
+        };
+        if let Some(links) = links.as_ref().filter(|it| self.keeps_attributes && is_told(it)) {
+            let kept = named.kept.take().unwrap_or_default();
+            named.kept = Some(if kept.has_edges() { kept } else { kept.with_links(links) });
+        }
         let data = match known {
             Some(known) => labelled(named, known, path, labels)?,
             None => self.with_labels(named, path, labels)?,
         };
-        Ok(data.with_links(links.flatten().map(Into::into)).with_features(features))
+        Ok(data.with_links(links.map(Into::into)).with_features(features))
     }
 
     fn read_features_alone(&self, path: &Path, labels: LabelUse, run: &Run) -> Result<Dataset> {

@@ -1,0 +1,46 @@
+//! Dates among features.
+
+use arrow_cast::parse::string_to_timestamp_nanos;
+use gp_graph::{Numbers, TextColumn};
+
+use super::named::{NamedFeatures, number_at};
+use crate::known::is_missing;
+
+/// Each distinct text in seconds since 1970, if all are gaps or dates as ISO 8601 has them.
+fn seconds(column: &TextColumn) -> Option<Vec<f64>> {
+    let of_text = |text: &String| match is_missing(text) {
+        true => Some(f64::NAN),
+        false => string_to_timestamp_nanos(text).ok().map(|nanos| nanos as f64 / 1e9),
+    };
+    column
+        .texts
+        .iter()
+        .map(of_text)
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| all.iter().any(|it| !it.is_nan()))
+}
+
+impl NamedFeatures {
+    /// Makes numbers of the columns of dates, which are read as text.
+    pub fn date_numbers(&mut self) {
+        let (table, mut dates) = (&mut self.features, Vec::new());
+        for column in std::mem::take(&mut table.texts) {
+            match seconds(&column) {
+                Some(values) => dates.push((column, values)),
+                None => table.texts.push(column),
+            }
+        }
+        if dates.is_empty() {
+            return;
+        }
+        let (width, mut all) = (table.number_names.len(), Vec::new());
+        for row in 0..table.rows {
+            all.extend((0..width).map(|column| number_at(&table.numbers, row * width + column)));
+            all.extend(dates.iter().map(|(column, values)| {
+                column.rows[row].map_or(f64::NAN, |at| values[at as usize])
+            }));
+        }
+        table.numbers = Numbers::F64(all);
+        table.number_names.extend(dates.into_iter().map(|(column, _)| column.name));
+    }
+}
