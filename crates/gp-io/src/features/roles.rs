@@ -86,7 +86,7 @@ pub(super) fn choose_feature_columns(
             let indexes = (0..names.len()).take_while(|&at| is_free[at] && is_index(at));
             indexes.max_by_key(|&at| is_text(at))
         })
-        .or_else(|| free().next().filter(|&at| at == 0 && is_text(0)));
+        .or_else(|| free().next().filter(|&at| at == 0 && is_text(0) && names.len() > 1));
     let is_narrow = (0..names.len()).filter(|&at| !is_index(at)).count() <= 3;
     if options.node_column.is_none() && is_narrow && sure_ends(&names).is_some() {
         return Err(malformed!(
