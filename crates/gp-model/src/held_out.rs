@@ -74,11 +74,7 @@ impl HeldOut {
 
     /// Wilson's 95% interval for the accuracy.
     pub fn interval(&self) -> (f64, f64) {
-        const Z: f64 = 1.96;
-        let (count, accuracy) = (self.labels as f64, self.accuracy());
-        let centre = (self.right as f64 + Z * Z / 2.0) / (count + Z * Z);
-        let half = Z * (count * accuracy * (1.0 - accuracy) + Z * Z / 4.0).sqrt() / (count + Z * Z);
-        ((centre - half).clamp(0.0, accuracy), (centre + half).clamp(accuracy, 1.0))
+        wilson_interval(self.accuracy(), self.labels as f64)
     }
 
     /// Whether the method leads the guess by more than two paired standard errors.
@@ -86,4 +82,12 @@ impl HeldOut {
         let (wins, losses) = ((self.right - self.both) as f64, (self.commonest - self.both) as f64);
         wins - losses > 2.0 * (wins + losses).sqrt()
     }
+}
+
+/// Wilson's 95% interval for a `share` of so many trials.
+pub(crate) fn wilson_interval(share: f64, count: f64) -> (f64, f64) {
+    const Z: f64 = 1.96;
+    let centre = (share * count + Z * Z / 2.0) / (count + Z * Z);
+    let half = Z * (count * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (count + Z * Z);
+    ((centre - half).clamp(0.0, share), (centre + half).clamp(share, 1.0))
 }

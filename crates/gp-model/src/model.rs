@@ -243,6 +243,11 @@ impl<G: Deref<Target = Graph>> Model<G> {
         Ok(judged)
     }
 
+    /// The weights of the edges that the held-out labels chose.
+    pub(crate) fn edge_weights(&self) -> Arc<Weights> {
+        Arc::clone(&self.fit.weights)
+    }
+
     fn setting(&self) -> Setting<'_> {
         let walk = Walk::new(&self.graph, &self.fit.weights);
         Setting { walk, evidence: &self.evidence, plan: self.plan() }
