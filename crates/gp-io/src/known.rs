@@ -63,6 +63,18 @@ pub(crate) const SUBJECTS: &str = "sample patient subject participant customer p
 pub(crate) const LABELS: &str =
     "label labels class classlabel category community group cluster modularityclass target type";
 
+/// Beside [`NODES`], words in the heading of a list of nodes. R calls a vector `x`.
+pub(crate) const MEMBERS: &str = "seed member symbol genesymbol geneid genename entrez entrezid \
+    ensembl uniprot accountid x list";
+
+/// Names of a seed's weight, and of a column of sets beside [`LABELS`].
+pub(crate) const SEED_WEIGHTS: &str = "weight weights score confidence";
+pub(crate) const SETS: &str = "set setname geneset gsname term goterm pathway disease function";
+
+/// What a file of splits calls its three parts.
+pub(crate) const SPLIT_PARTS: [&str; 3] =
+    ["train training", "val valid validation dev", "test testing"];
+
 /// What pandas, R or Polars call a saved index, unless they leave it without a name.
 const INDEXES: &str = "unnamed0 unnamed01 index level0 indexlevel0 rownames rowid rownr";
 

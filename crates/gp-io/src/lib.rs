@@ -39,8 +39,8 @@ pub use graph::{GraphSummary, NamedGraph};
 pub use input::Input;
 pub use known::sounds_unknown;
 pub use labels::{
-    LabelSummary, NamedLabels, NamedMultiLabels, NodeList, read_labels, read_multi_labels,
-    read_nodes, read_order,
+    GivenSplit, LabelSummary, Members, NamedLabels, NamedMultiLabels, NodeList, read_labels,
+    read_multi_labels, read_nodes, read_order, read_seeds, read_sets, read_splits,
 };
 pub use names::{Names, look_alikes};
 pub use node_table::NodeTable;

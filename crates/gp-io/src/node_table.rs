@@ -4,9 +4,11 @@ use arrow_array::{ArrayRef, new_null_array};
 use arrow_select::concat::concat;
 use gp_graph::NodeId;
 
+use crate::columns::find_column;
 use crate::error::Cause;
 use crate::frame::values::{converted, texts};
 use crate::frame::written::{Spelled, Written, is_exact_number};
+use crate::known::is_missing;
 use crate::names::Names;
 use crate::table::{Body, Row, Table};
 
@@ -36,6 +38,21 @@ impl NodeTable {
     pub fn columns(&self, names: &Names) -> Result<(Vec<NamedColumn>, Vec<NodeId>), Cause> {
         let (columns, nodes) = self.completed(names)?;
         Ok((columns.iter().map(|it| (it.field.name().clone(), it.typed())).collect(), nodes))
+    }
+
+    /// The filled cells of a `column`, which is given by its name or its number from 1, each with
+    /// its row's node.
+    ///
+    /// # Errors
+    /// When there is no such column, or it holds neither plain numbers nor text.
+    pub fn cells(&self, column: &str) -> Result<Vec<(NodeId, String)>, Cause> {
+        let names = Vec::from_iter(self.columns.iter().map(|it| it.field.name().as_str()));
+        let cells =
+            texts(&self.columns[find_column(&names, Some(column))?.unwrap_or_default()].values)?;
+        let filled = |(&node, cell): (&NodeId, Option<&str>)| {
+            Some((node, cell.filter(|it| !it.is_empty() && !is_missing(it))?.to_owned()))
+        };
+        Ok(self.nodes.iter().zip(&cells).filter_map(filled).collect())
     }
 
     /// The columns, with a further row for each of `names` that has none, and each row's node.

@@ -62,6 +62,17 @@ impl Frame {
         Ok(Self { index, ..Self::from_batches(&batch.schema(), vec![batch]) })
     }
 
+    /// The table of some named columns of text.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn of_texts<'a>(
+        columns: impl IntoIterator<Item = (&'a str, Vec<String>)>,
+    ) -> Result<Self, Cause> {
+        let array = |texts| Arc::new(StringViewArray::from_iter_values(texts)) as ArrayRef;
+        Self::new(columns.into_iter().map(|(name, texts)| (name.into(), array(texts))).collect(), 0)
+    }
+
     /// The table of some `batches`, with the index that pandas has noted in their `schema`.
     pub fn from_batches(schema: &Schema, batches: Vec<RecordBatch>) -> Self {
         let rows = batches.iter().map(RecordBatch::num_rows).sum::<usize>();

@@ -8,6 +8,7 @@ mod formats;
 mod fuzz;
 mod label_files;
 mod large;
+mod members;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet_pages;
