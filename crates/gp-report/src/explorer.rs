@@ -34,7 +34,9 @@ pub fn explorer<Status: Display + Copy + Eq + Hash>(
     let nodes = sample.nodes.iter().copied().chain(wanted.filter(|&node| !is_drawn(node)));
     let index = Index::new(picture, nodes, describe, BUDGET.saturating_sub(drawing.0.len()));
     let all = graph.node_count();
-    let coverage = if index.count == all {
+    let coverage = if picture.part.is_some() {
+        format!("Covers the {} in the picture.", counted(index.count, "node"))
+    } else if index.count == all {
         format!("Covers all {}.", counted(all, "node"))
     } else {
         let (count, all) = (grouped(index.count), grouped(all));
@@ -49,7 +51,7 @@ pub fn explorer<Status: Display + Copy + Eq + Hash>(
                     (drawing) g #focus {}
                 }
                 figcaption.note {
-                    (sample.caption(graph))
+                    (picture.part.clone().unwrap_or_else(|| sample.caption(graph)))
                     span.hint {
                         " Point at a node to see it; double-click to zoom, and drag to move."
                     }

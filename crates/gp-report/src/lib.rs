@@ -18,6 +18,7 @@ pub use page::Heading;
 pub use pages::evaluate::{Accuracy, Bin, Evaluated, evaluate_page};
 pub use pages::online::{Bound, Played, online_page};
 pub use pages::predict::{Answer, predict_page, predict_svg};
+pub use pages::rank::{Ranked, RankedSet, Recall, rank_page, sets_page};
 pub use pages::select::{Pick, select_page, select_svg};
 pub use text::{counted, grouped};
 

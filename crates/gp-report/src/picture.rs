@@ -48,6 +48,8 @@ pub struct Picture<'a, 'name> {
     pub network: Captioned<'a, 'name>,
     pub ranking: Ranking,
     pub sample: Sample,
+    /// What it shows, if its graph is only a part of the user's.
+    pub part: Option<String>,
     looks: Vec<Look>,
     points: Vec<Point>,
     radius: f32,
@@ -77,7 +79,7 @@ impl<'a, 'name> Picture<'a, 'name> {
         let mut points = layout(&sample.lines, size, 2.6 * radius, run)?;
         points.as_flattened_mut().iter_mut().for_each(|at| *at += MARGIN);
         let numbered = numbered.to_vec();
-        Ok(Self { network, ranking, sample, looks, points, radius, numbered })
+        Ok(Self { network, ranking, sample, part: None, looks, points, radius, numbered })
     }
 
     /// The layers of the picture. Dots are in the sample's order, with `inside` in each.

@@ -3,4 +3,5 @@
 pub mod evaluate;
 pub mod online;
 pub mod predict;
+pub mod rank;
 pub mod select;
