@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gp_graph::{NodeId, memory};
 use gp_tasks::options::{Declared, Given, Kind, Options};
 use gp_tasks::{
-    GraphReading, LabelReading, LinkReading, Neighbors, Note, Source, TASKS, Task, Topic,
+    GraphReading, LabelReading, LinkReading, Listing, Neighbors, Note, Source, TASKS, Task, Topic,
 };
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::job::exception;
+use crate::tables::Table;
 
 pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Ids<'py> = PyReadonlyArray1<'py, u32>;
@@ -69,6 +70,9 @@ fn given(option: &Declared, value: Bound<PyAny>) -> PyResult<Given> {
     let is_text = value.is_instance_of::<PyString>();
     if let (Kind::Node | Kind::Nodes, Ok(ids)) = (option.kind, value.extract()) {
         return node_ids(&ids).map(Given::Ids);
+    } else if option.kind == Kind::Listing && value.is_instance_of::<PyTuple>() {
+        let input = Table::new(value.py(), value.extract()?, false)?.input;
+        return Ok(Given::Listing(Listing::Input(input.into())));
     } else if !is_text && option.choices.iter().any(|choice| choice.0 == "yes") {
         return Ok(Given::Texts(vec![if value.is_truthy()? { "yes" } else { "no" }.into()]));
     } else if option.is_list && is_text {

@@ -142,6 +142,17 @@ pub fn run<'py>(
             Topic::ExpectedAccuracy(it) => {
                 facts.set_item("accuracy", (it.accuracy(), it.interval()))
             }
+            Topic::ExpectedRecall(it) => {
+                let figures = [
+                    ("top", it.top.into_py_any(py)),
+                    ("expected_recall", it.recall.into_py_any(py)),
+                    ("recall_interval", it.interval.into_py_any(py)),
+                    ("expected_precision", it.precision.into_py_any(py)),
+                    ("recall_by_degree", it.recall_by_degree.into_py_any(py)),
+                    ("precision_by_degree", it.precision_by_degree.into_py_any(py)),
+                ];
+                figures.into_iter().try_for_each(|(name, figure)| facts.set_item(name, figure?))
+            }
             Topic::Threshold(threshold) => facts.set_item("threshold", threshold),
             Topic::MergingDegree(degree) => facts.set_item("merging_degree", degree),
             Topic::Epsilon(epsilon) => facts.set_item("epsilon", epsilon),
@@ -160,6 +171,13 @@ pub fn run<'py>(
         }
         Column::Counts(counts) => (name, "", column(py, &counts, |&it| it as i64)).into_py_any(py),
         Column::Texts(texts) => (name, "", texts).into_py_any(py),
+        Column::Coded(places, names) => {
+            (name, "coded", (places.into_pyarray(py), names)).into_py_any(py)
+        }
+        Column::Nearest(all) => {
+            let texts = Vec::from_iter(all.iter().map(|it| data.0.joined(it.seeds())));
+            (name, "", texts).into_py_any(py)
+        }
     });
     let columns = columns.collect::<PyResult<Vec<_>>>()?;
     (columns, probabilities.map(|it| it.into_pyarray(py)), said(notes), facts).into_pyobject(py)

@@ -79,7 +79,6 @@ NOISE = np.random.default_rng(1).integers(0, 300, (1500, 2))
 @pytest.mark.parametrize(
     ("kind", "edges", "labels", "options"),
     [
-        ("OneClass", PATH, {"n0": "a"}, {}),
         ("UnknownMarker", PATH, {"n0": "a", "n9": "NA"}, {}),
         ("LabelsInNoEdge", PATH, {"n0": "a", "m4": "b", "m9": "b"}, {}),
         ("LookAlikes", [*PATH, ("n9", "N4")], {"n0": "a", "n9": "b"}, {}),

@@ -177,7 +177,9 @@ def test_refusals(graph, labels, error, words):
 
 
 def test_a_prediction_shows_itself_with_names_as_text(tmp_path):
-    found = gp.predict([("</script><b>", "b")], {"b": "<i>"}, report=tmp_path / "page.html")
+    found = gp.predict(
+        [("</script><b>", "b")], {"b": "<i>", "c": "0"}, report=tmp_path / "page.html"
+    )
     found = pickle.loads(pickle.dumps(found))
     for page in found._repr_html_(), (tmp_path / "page.html").read_text():
         assert "<svg" in page and "&lt;/script&gt;&lt;b&gt;" in page and "<i>" not in page

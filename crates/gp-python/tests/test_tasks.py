@@ -225,6 +225,6 @@ resource.setrlimit(resource.RLIMIT_AS, [held + 2_200_000_000] * 2)
 try:
     {job}
 except MemoryError:
-    print(gp.predict([(0, 1)], {{0: "alive"}})[1])
+    print(gp.predict([(0, 1)], {{0: "dead", 1: "alive"}})[1])
 """
     assert subprocess.check_output([sys.executable, "-W", "ignore", "-c", program]) == b"alive\n"

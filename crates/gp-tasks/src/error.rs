@@ -46,6 +46,15 @@ pub enum TaskError {
     /// The data or the options do not suit the task in some other way.
     #[error("{0}")]
     Refused(String),
+    /// All known labels are alike.
+    #[error(
+        "only one class is known, {class:?}, so every node would get it; use rank to find more nodes \
+         like these, or label some nodes of another class"
+    )]
+    OneClass {
+        /// Its name.
+        class: String,
+    },
     /// The share of labels to train on is out of range.
     #[error("the share of labels to keep is {share}, but must lie between 0 and 1, as 0.05 does")]
     BadShare {

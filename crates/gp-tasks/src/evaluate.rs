@@ -8,7 +8,7 @@ use gp_batch::{PredictError, Predictor};
 use gp_graph::{ClassId, Graph, Labels, Run, Seed};
 
 use crate::metrics::Counts;
-use crate::{Reliability, Result, Spread, TaskError, Training};
+use crate::{Detection, Reliability, Result, Spread, TaskError, Training};
 
 /// How labels are hidden, and how often.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -110,16 +110,63 @@ pub fn evaluate(
     trials: &Trials,
     run: &Run,
 ) -> Result<Evaluation> {
-    let mut evaluation = Evaluation::default();
-    for trial in 0..trials.count.get() {
-        run.report("trials", trial as u64, trials.count.get() as u64)?;
-        let known = trials.known(all, trial, run.seed)?;
+    Ok(evaluate_on(predictor, graph, Splits::Random(all, trials), None, run)?.0)
+}
+
+/// The labels that a method sees, and those that it is scored on.
+#[derive(Clone)]
+pub(crate) struct Split {
+    pub known: Labels,
+    pub hidden: Labels,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Splits<'a> {
+    /// Of all these labels.
+    Random(&'a Labels, &'a Trials),
+    Fixed(&'a [Split]),
+}
+
+impl Splits<'_> {
+    pub fn count(self) -> usize {
+        match self {
+            Self::Random(_, trials) => trials.count.get(),
+            Self::Fixed(splits) => splits.len(),
+        }
+    }
+
+    pub fn nth(self, trial: usize, seed: Seed) -> Result<Split> {
+        match self {
+            Self::Fixed(splits) => Ok(splits[trial].clone()),
+            Self::Random(all, trials) => {
+                let known = trials.known(all, trial, seed)?;
+                let hidden =
+                    all.keeping(all.known().map(|it| it.0).filter(|&it| known[it].is_none()));
+                Ok(Split { known, hidden })
+            }
+        }
+    }
+}
+
+/// The same for any splits. With a `positive` class, and perhaps the number of first nodes to count,
+/// it also gives the detection of each trial that hides that class and another.
+pub(crate) fn evaluate_on(
+    predictor: &dyn Predictor,
+    graph: &Graph,
+    splits: Splits,
+    positive: Option<(ClassId, Option<usize>)>,
+    run: &Run,
+) -> Result<(Evaluation, Vec<Detection>)> {
+    let (mut evaluation, mut detections) = (Evaluation::default(), Vec::new());
+    for trial in 0..splits.count() {
+        run.report("trials", trial as u64, splits.count() as u64)?;
+        let Split { known, hidden } = splits.nth(trial, run.seed)?;
         let start = Instant::now();
         let prediction = predictor.predict(graph, &known, &run.child("prediction", trial))?;
         let seconds = start.elapsed().as_secs_f64();
 
-        let mut counts = Counts::new(all.class_count());
-        for (node, class) in all.known().filter(|&(node, _)| known[node].is_none()) {
+        let mut counts = Counts::new(hidden.class_count());
+        for (node, class) in hidden.known() {
             counts.add(&[class], &[prediction.label(node)]);
             *evaluation.confusion.entry((class, prediction.label(node))).or_default() += 1;
             evaluation
@@ -128,6 +175,10 @@ pub fn evaluate(
         }
         let (accuracy, macro_f1) = (counts.micro_f1(), counts.macro_f1());
         evaluation.trials.push(Trial { known: known.known_count(), accuracy, macro_f1, seconds });
+        detections.extend(positive.and_then(|(wanted, top)| {
+            let scored = |(node, class)| (prediction.probabilities(node)[wanted], class == wanted);
+            Detection::of(hidden.known().map(scored).collect(), top)
+        }));
     }
-    Ok(evaluation)
+    Ok((evaluation, detections))
 }

@@ -58,7 +58,7 @@ pub fn reasons(
     Ok(reasons)
 }
 
-fn hops_from(start: NodeId, graph: &Graph) -> Vec<Option<u32>> {
+pub(crate) fn hops_from(start: NodeId, graph: &Graph) -> Vec<Option<u32>> {
     let mut hops = vec![None; graph.node_count()];
     hops[start] = Some(0);
     let (mut queue, mut next) = (vec![(start, 0)], 0);

@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
+mod detection;
 mod error;
 mod evaluate;
 mod explain;
 mod explore;
+mod fixed_splits;
 mod input;
 mod learners;
 mod methods;
@@ -23,12 +25,13 @@ mod task;
 mod tasks;
 
 pub use audit::{Finding, audit, findings};
+pub use detection::Detection;
 pub use error::{Result, TaskError};
 pub use evaluate::{Evaluation, Trial, Trials, evaluate};
 pub use explain::{Reason, explain, reasons};
 pub use explore::{Exploration, GraphtronWalk, Reveal, Terrain, WalkError, Walker};
 pub use input::{Dataset, GraphReading, LabelReading, LabelUse, LinkReading};
-pub use input::{Neighbors, NodeFeatures, Source};
+pub use input::{Listing, Neighbors, NodeFeatures, Source};
 pub use learners::{Bound, ONLINE_METHODS, OnlineMethod, Pass};
 pub use methods::{METHODS, Method, MethodOptions};
 pub use metrics::{Reliability, Spread};

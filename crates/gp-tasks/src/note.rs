@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gp_batch::HeldOut;
+use gp_model::Expected;
 
 /// One line of a summary.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +24,8 @@ pub enum Topic {
     Result,
     /// The accuracy to expect.
     ExpectedAccuracy(HeldOut),
+    /// The recall and the precision to expect of a ranking.
+    ExpectedRecall(Expected),
     /// The confidence from which a node gets further classes.
     Threshold(f64),
     /// The limit on the mistakes of a walk.
@@ -49,14 +52,18 @@ pub enum Warning {
     CopiesLabel,
     /// Most labelled nodes are in no edge.
     LabelsInNoEdge,
-    /// All known labels are of one class.
-    OneClass,
     /// The held-out labels show no lead over guessing the commonest class.
     NoBetterThanGuessing,
     /// Some options had no effect.
     UnusedOptions,
     /// Some candidates are not in the graph.
     SkippedCandidates,
+    /// Some seeds are not in the graph.
+    SkippedSeeds,
+    /// There are too few seeds to test a ranking on.
+    TooFewSeeds,
+    /// Held-out seeds rank no higher than chance would have them.
+    NoCloserThanChance,
 }
 
 impl Topic {

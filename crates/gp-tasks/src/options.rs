@@ -12,6 +12,7 @@ use gp_trees::TreeKind;
 
 use crate::error::{Result, TaskError};
 use crate::explore::{Reveal, Walker};
+use crate::input::Listing;
 use crate::learners::{ONLINE_METHODS, OnlineMethod};
 use crate::methods::{METHODS, Method};
 
@@ -32,6 +33,8 @@ pub enum Kind {
     Node,
     /// A file to read, or [`Nodes`].
     Nodes,
+    /// A [`Listing`].
+    Listing,
 }
 
 /// One option, as a front end needs to know it.
@@ -62,6 +65,8 @@ pub enum Given {
     Texts(Vec<OsString>),
     /// Nodes that the front end has already found.
     Ids(Vec<NodeId>),
+    /// A table of nodes.
+    Listing(Listing),
 }
 
 /// A group of options, which a front end can list and set by name.
@@ -276,6 +281,10 @@ values! {
     Nodes: Nodes = |given| match given {
         Given::Ids(ids) => Ok(Nodes::Ids(ids.clone())),
         _ => PathBuf::of(given).map(Nodes::File),
+    };
+    Listing: Listing = |given| match given {
+        Given::Listing(listing) => Ok(listing.clone()),
+        _ => PathBuf::of(given).map(Listing::File),
     };
 }
 

@@ -3,6 +3,7 @@
 use gp_batch::Scores;
 use gp_graph::{Basis, ClassId, NodeId, Run, memory};
 use gp_io::{Cells, Output, WriteError, write_beside, write_table};
+use gp_model::Nearest;
 
 use crate::input::Dataset;
 
@@ -41,6 +42,10 @@ pub enum Column {
     Counts(Vec<usize>),
     /// Words of ours.
     Texts(Vec<String>),
+    /// For each row a place among a few names.
+    Coded(Vec<u32>, Vec<String>),
+    /// Some seeds in each row, which are written as one text.
+    Nearest(Vec<Nearest>),
 }
 
 /// One field of each row.
@@ -78,6 +83,7 @@ impl Table {
             Column::Nodes(nodes) => nodes.len(),
             Column::Counts(counts) => counts.len(),
             Column::Texts(texts) => texts.len(),
+            Column::Coded(places, _) => places.len(),
             _ => unreachable!("a row starts with a node, a step or a name"),
         };
         let fill = |skipped: usize, row: usize, cells: &mut Cells| {
@@ -101,6 +107,8 @@ impl Table {
                     },
                     Column::Counts(counts) => cells.integer(counts[row]),
                     Column::Texts(texts) => cells.text(&texts[row]),
+                    Column::Coded(places, names) => cells.class(&names[places[row] as usize]),
+                    Column::Nearest(all) => cells.text(&data.joined(all[row].seeds())),
                 };
             }
             if let (Some(table), Column::Nodes(nodes)) = (&self.probabilities, &self.columns[0].1) {

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! A [`Dataset`] comes from edges in memory, from files through a [`Source`], or from petgraph. Each
-//! command is a [`Task`] whose fields are its options, such as [`Predict`], [`Evaluate`], [`Select`]
+//! command is a [`Task`] whose fields are its options, such as [`Predict`], [`Rank`], [`Evaluate`], [`Select`]
 //! and [`Audit`]. Its [`Outcome`] has a [`Table`], and [`Note`]s that may be warnings.
 //!
 //! ```
@@ -37,18 +37,22 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod named;
+mod ranked;
 
 #[cfg(feature = "cli")]
 pub use cli::{Allocator, main};
 pub use gp_graph::{Basis, Run};
 pub use gp_tasks::options::{Node, Nodes};
-pub use gp_tasks::{Audit, Evaluate, Explore, Info, Online, Predict, Resistance, Select, Tree};
-pub use gp_tasks::{Column, Dataset, LabelUse, Method, NodeFeatures, Note, Outcome};
+pub use gp_tasks::{
+    Audit, Evaluate, Explore, Info, Online, Predict, Rank, Resistance, Select, Tree,
+};
+pub use gp_tasks::{Column, Dataset, LabelUse, Listing, Method, NodeFeatures, Note, Outcome};
 pub use gp_tasks::{Source, Table, Task};
 pub use gp_tasks::{TaskError, Topic, Warning};
 #[cfg(feature = "petgraph")]
 pub use named::from_petgraph;
 pub use named::{Predictions, Row, predict};
+pub use ranked::{Candidate, Candidates, rank};
 
 // The crates below, so that a dependent needs no other.
 pub use {gp_graph, gp_io, gp_tasks};

@@ -54,7 +54,7 @@ fn bad_input_is_refused_by_name() {
     );
     let explain = Some(Node::Name("q".into()));
     assert!(
-        refusal(Predict { explain, ..Default::default() }, path(&[("a", "x")]))
+        refusal(Predict { explain, ..Default::default() }, path(&[("a", "x"), ("b", "y")]))
             .contains("\"q\" is not a node")
     );
     assert!(Dataset::from_edges([("a", "")]).is_err());
@@ -110,7 +110,7 @@ fn the_tasks_of_one_data_set_share_one_fit() {
 fn version_1_of_a_row_loads_and_is_still_written() {
     let json = r#"{"node":"a","label":"x","confidence":1.0,"basis":"known"}"#;
     let row: Row = serde_json::from_str(json).unwrap();
-    assert_eq!(row, predict(&path(&[("a", "x")])).unwrap().rows[0]);
+    assert_eq!(row, predict(&path(&[("a", "x"), ("d", "y")])).unwrap().rows[0]);
     assert_eq!(serde_json::to_string(&row).unwrap(), json);
     assert_eq!(serde_json::to_string(&Basis::ALL).unwrap(), r#"["known","graph","prior"]"#);
 }

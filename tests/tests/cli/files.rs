@@ -85,7 +85,7 @@ fn options_choose_the_columns_and_their_meaning() {
 
 #[test]
 fn another_encoding_must_be_named() {
-    let sandbox = Sandbox::of("", "café\tx\n");
+    let sandbox = Sandbox::of("", "café\tx\nb\ty\n");
     std::fs::write(sandbox.path("edges.tsv"), b"caf\xe9\tb\n").unwrap();
     sandbox.refused("info edges.tsv", &["line 1", "--encoding"]);
     let outcome = sandbox.predict("--encoding latin-1 --labels-encoding utf-8");

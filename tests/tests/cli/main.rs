@@ -14,6 +14,7 @@ mod multi_label;
 mod online;
 mod own_tables;
 mod predict;
+mod rank;
 mod reports;
 mod resistance;
 mod sandbox;

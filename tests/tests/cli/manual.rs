@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Outcome, Sandbox};
+
+/// Each has a page, and a folder of files among the examples.
+const TUTORIALS: [&str; 2] = ["genes", "fraud"];
 
 #[test]
 fn the_readmes_first_command_prints_what_it_shows() {
@@ -15,14 +18,43 @@ fn the_readmes_first_command_prints_what_it_shows() {
     let arguments =
         readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
     let outcome = sandbox.ok(arguments);
+    check_shown(readme, &[outcome]);
+}
+
+#[test]
+fn the_tutorials_of_ranking_print_what_they_show() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    for name in TUTORIALS {
+        let sandbox = Sandbox::with(&[]);
+        for file in fs::read_dir(docs.join("example").join(name)).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
+        }
+        let page = fs::read_to_string(docs.join(format!("tutorial-{name}.md"))).unwrap();
+        check_shown(&page, &Vec::from_iter(commands(&page).map(|line| sandbox.ok(line))));
+    }
+}
+
+fn commands(page: &str) -> impl Iterator<Item = &str> {
+    let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+    blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("graphpredict "))
+}
+
+/// Each line of the page's first block of text must be printed by one of the runs.
+fn check_shown(page: &str, outcomes: &[Outcome]) {
     // The last digits of a confidence may differ between processors.
     let words = |line: &str| {
         line.split_whitespace().map(|word| word.chars().take(3).collect()).collect::<Vec<String>>()
     };
-    let printed: Vec<_> = outcome.stdout.lines().chain(outcome.stderr.lines()).map(words).collect();
-    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    let lines = outcomes.iter().flat_map(|it| it.stdout.lines().chain(it.stderr.lines()));
+    let printed: Vec<_> = lines.map(words).collect();
+    let shown = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     for line in shown.lines().filter(|&line| line != "...") {
-        assert!(printed.contains(&words(line)), "the program does not print: {line}");
+        // A line may end early.
+        let start = line.strip_suffix(" ...").map(words);
+        let is_it = |it: &Vec<String>| {
+            start.as_ref().map_or(*it == words(line), |start| it.starts_with(start))
+        };
+        assert!(printed.iter().any(is_it), "the program does not print: {line}");
     }
 }
 
@@ -57,15 +89,16 @@ fn every_command_in_the_manual_runs() {
                 ))
             ),
         ),
+        ("seeds.txt", "n1\nn2\nn3\nn5\n"),
         ("all.tsv", &all),
     ]);
     let mut count = 0;
     for page in fs::read_dir(docs).unwrap().map(|entry| entry.unwrap().path()) {
         let Ok(text) = fs::read_to_string(&page) else { continue };
-        let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-        for line in
-            blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("graphpredict "))
-        {
+        if TUTORIALS.iter().any(|name| page.ends_with(format!("tutorial-{name}.md"))) {
+            continue;
+        }
+        for line in commands(&text) {
             let sandbox = if page.ends_with("tutorial.md") { &sandbox } else { &other };
             sandbox.ok(line.split(" #").next().unwrap());
             count += 1;

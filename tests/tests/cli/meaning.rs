@@ -44,15 +44,15 @@ fn header_overrides_the_guess() {
 fn names_and_labels_come_back_as_written() {
     let sandbox = Sandbox::of(
         "007,7\n7,NA\nNA,#rust\n#rust,9000000000000\n9000000000000,=1+1\n",
-        "007,=A1\n7,=A1\n",
+        "007,=A1\n7,=A1\n=1+1,=B2\n",
     );
     let outcome = sandbox.predict("");
     let mut nodes = outcome.column("node");
     nodes.sort_unstable();
     assert_eq!(nodes, ["#rust", "007", "7", "9000000000000", "=1+1", "NA"]);
-    assert_eq!(outcome.column("label"), ["=A1"; 6]);
+    assert!(outcome.stdout.contains("\n007\t=A1\t") && outcome.stdout.contains("\n=1+1\t=B2\t"));
     sandbox.predict("--output out.csv");
-    assert!(sandbox.read("out.csv").contains("'=1+1,'=A1,"));
+    assert!(sandbox.read("out.csv").contains("'=1+1,'=B2,"));
 }
 
 #[test]

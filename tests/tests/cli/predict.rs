@@ -68,12 +68,12 @@ fn it_says_when_the_graph_is_no_better_than_guessing() {
 }
 
 #[test]
-fn one_node_and_one_class_work() {
-    let lone = Sandbox::of("a\ta\n", "a\tx\n").predict("");
-    assert_eq!(lone.stdout, "node\tlabel\tconfidence\tbasis\na\tx\t1.0000\tknown\n");
-    let outcome = Sandbox::of(TRIANGLES, "a\tx\nb\tx\n").predict("");
-    assert_eq!(outcome.column("label"), ["x"; 6]);
-    outcome.mentions(&["Only one class"]);
+fn two_nodes_without_an_edge_work() {
+    let lone = Sandbox::of("a\ta\nb\tb\n", "a\tx\nb\ty\n").predict("");
+    assert_eq!(
+        lone.stdout,
+        "node\tlabel\tconfidence\tbasis\na\tx\t1.0000\tknown\nb\ty\t1.0000\tknown\n"
+    );
 }
 
 #[test]

@@ -18,7 +18,7 @@ from ._learner import Learner
 from ._options import GraphPredictWarning
 from ._results import MultiLabelPrediction, Prediction
 from ._table import Table
-from ._tasks import audit, evaluate, info, online, predict, resistance, select, tree
+from ._tasks import audit, evaluate, info, online, predict, rank, resistance, select, tree
 
 __version__ = VERSION
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "knn",
     "online",
     "predict",
+    "rank",
     "resistance",
     "select",
     "tree",

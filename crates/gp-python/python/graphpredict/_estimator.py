@@ -97,10 +97,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.method == "auto":
             given = {"features": X, **self._keywords()}
         given |= {"seed": run[0], "threads": run[1] or None}
-        found = predict(labels=codes, method=self.method, unknown=-1, **given)
-        probabilities = found.probabilities.astype(float)
+        # `predict` refuses one class, which scikit-learn's estimators take.
+        probabilities, best = np.ones((len(y), 1)), np.zeros(len(y), int)
+        if len(self.classes_) != 1:
+            found = predict(labels=codes, method=self.method, unknown=-1, **given)
+            probabilities, best = found.probabilities.astype(float), found.labels
         self.label_distributions_ = probabilities / probabilities.sum(axis=1, keepdims=True)
-        self.transduction_ = self.classes_[found.labels]
+        self.transduction_ = self.classes_[best]
         self.n_iter_ = 1
         return self
 

@@ -9,13 +9,14 @@ import numpy as np
 
 from . import _core
 from ._anndata import OPTIONS, unpacked
-from ._arguments import Job, Path, array_of, columns_of, ids, is_path, job
+from ._arguments import Array, Job, Path, array_of, columns_of, ids, is_path, job
 from ._captions import captions_of, check_captions, node_attribute
 from ._evidence import beside, bundled
 from ._features import features_of, knn
 from ._frames import frame_of, values_of
 from ._graph import Graph
 from ._labels import UNSET, Kind, Known, known_labels
+from ._listing import listing
 from ._nodes import Nodes
 from ._options import READING, Function, declared, noted, taken, with_options
 from ._own_table import OwnTable, own_table
@@ -44,10 +45,17 @@ class Outcome(NamedTuple):
 
     def table(self) -> Table:
         names = {"nodes": self.known.graph.nodes, "classes": self.known.classes, "bases": BASES}
-        cells = {name: names[of][it] if of else array_of(it) for name, of, it in self.columns}
+        cells = {name: named(it, of, names) for name, of, it in self.columns}
         table = Table(self.facts, **cells)
         table.notes = self.notes
         return table
+
+
+def named(cells: Any, of: str, names: dict[str, Array]) -> Array:
+    if not of:
+        return array_of(cells)
+    values: Array = array_of(cells[1])[cells[0]] if of == "coded" else names[of][cells]
+    return values
 
 
 def task(name: str) -> Callable[[Function], Function]:
@@ -108,7 +116,7 @@ def prepared(
             made = Graph.__new__(Graph)._read(graph, {**reading, "threads": threads}, caption)
         if features is not None:
             made, rows = beside(made, graph, features_of(features, of_table, run), of_features, run)
-    if options.get("keep_columns"):
+    if options.get("keep_columns") or options.get("split_by") is not None:
         of_labels["keep_columns"] = True
     labels = made.labels if has_attribute else labels
     known = known_labels(made, graph, labels, unknown, kind, of_labels, run)
@@ -127,12 +135,15 @@ def outcome(name: str, graph: Any, labels: Any, options: dict[str, Any], **extra
     quiet = "UnknownMarker" if options.get("unknown", UNSET) is None else ""
     lists = [options.get(it.name) for it in declared(name).values() if it.kind == "Nodes"]
     files = [it for it in lists if is_path(it) and it not in ("random", "adversary")]
+    tables = [options.get(it.name) for it in declared(name).values() if it.kind == "Listing"]
     others = links.values() if isinstance(links := options.get("links"), dict) else ()
-    inputs = [*files, *filter(is_path, (graph, labels, options.get("features"), *others))]
+    inputs = [*files, *filter(is_path, (graph, labels, options.get("features"), *others, *tables))]
     uses_evidence = _core.uses_evidence(name, {"method": options.get("method")})
     known, run = prepared(graph, labels, options, kind, uses_evidence)
     title = os.path.splitext(os.path.basename(options.get("report") or ""))[0]
-    data = known.data(bool(files or options.get("output") or options.get("keep_columns")), title)
+    has_names = name == "rank" or any(it is not None for it in tables)
+    has_names |= bool(files or options.get("output") or options.get("keep_columns"))
+    data = known.data(has_names, title)
     found = outcome_on(name, known, data, options | extra, run, quiet, inputs)
     return found._replace(
         own=own_table(data, labels, known) if options.get("keep_columns") else None
@@ -160,6 +171,8 @@ def numbered(name: str, option: str, value: Any, nodes: Nodes) -> Any:
     kind = declared(name)[option].kind if option in declared(name) else ""
     if kind == "Node" and value is not None:
         return ids(array_of([nodes.number(value)]))
+    if kind == "Listing" and value is not None:
+        return listing(option, value)
     is_word = isinstance(value, str) and option == "order"
     if kind != "Nodes" or is_word or value is None or isinstance(value, os.PathLike):
         return value

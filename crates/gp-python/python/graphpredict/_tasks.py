@@ -5,6 +5,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Literal, overload
 
 from ._anndata import annotate, key_of
+from ._arguments import array_of
+from ._listing import set_names
 from ._results import MultiLabelPrediction, Prediction
 from ._run import outcome, task
 from ._table import Table
@@ -61,6 +63,32 @@ def predict(
     if options.get("multi_label"):
         return MultiLabelPrediction(found, shown)
     return Prediction(found, method, shown)
+
+
+@task("rank")
+def rank(graph: Any = None, seeds: Any = None, labels: Any = None, **options: Any) -> Table:
+    """Ranks the other nodes by how likely they belong with some known ones, best first.
+
+    Args:
+        seeds: A list of nodes, a dict from node to weight, a table, or the path of a file.
+        labels: In their place, labels as for `predict`. `positive=` names the class of the seeds,
+            and the other classes are known negatives.
+        sets: In their place, many sets: a dict from a name to its nodes, a table of `node` and `set`,
+            or the path of such a table or of GMT.
+
+    Returns:
+        The columns `node`, `score`, `z_score`, `fdr`, `distance` (NaN if no path leads to a seed) and
+        `nearest_seeds`, after `set` if there are sets. `facts` has the recall and the precision to
+        expect. With `explain`, the columns `node`, `share` and `distance`.
+
+    Warns:
+        GraphPredictWarning: When seeds are not in the graph, or no closer together than chance.
+    """
+    found = outcome("rank", graph, labels, {**options, "seeds": seeds})
+    if options.get("sets") is not None:
+        places, texts = found.columns[0][2]
+        found.columns[0] = "set", "coded", (places, set_names(array_of(texts), options["sets"]))
+    return found.table()
 
 
 @task("evaluate")

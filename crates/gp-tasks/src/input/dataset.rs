@@ -386,6 +386,11 @@ impl Dataset {
         self.spelling.as_ref().map_or_else(|| self.names.name(node), |name| name(node).into())
     }
 
+    /// The names of some nodes, with commas between them.
+    pub fn joined(&self, nodes: &[NodeId]) -> String {
+        Vec::from_iter(nodes.iter().map(|&node| self.names.name(node))).join(", ")
+    }
+
     pub(crate) fn has_captions(&self) -> bool {
         self.captions.is_some()
     }
@@ -423,6 +428,26 @@ impl Dataset {
         let (option, like) = (option.into(), self.quoted(NodeId(0)));
         let cause = format!("\"{name}\" is not a node; spell it as the graph does, such as {like}");
         found.ok_or(TaskError::BadValue { option, cause })
+    }
+
+    /// The class that `option` names.
+    pub(crate) fn class(&self, option: &str, name: &str) -> Result<ClassId> {
+        let found = self.classes.iter().position(|class| class == name);
+        found.map(ClassId::new).ok_or_else(|| {
+            let classes = summary::listed(self.classes.iter().map(|it| format!("{it:?}")), 12);
+            let cause = format!("{name:?} is not a class; the labels have {classes}");
+            TaskError::BadValue { option: option.into(), cause }
+        })
+    }
+
+    /// Refuses labels that are all alike, from which every node would get that class.
+    pub(crate) fn check_two_classes(&self) -> Result<()> {
+        let sizes =
+            self.sets.as_ref().map_or_else(|| self.labels.class_sizes(), LabelSets::class_sizes);
+        match Vec::from_iter(self.classes.iter().zip(sizes).filter(|class| class.1 > 0))[..] {
+            [(class, _)] => Err(TaskError::OneClass { class: class.clone() }),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses what only a multi-label task takes.

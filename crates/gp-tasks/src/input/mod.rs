@@ -4,15 +4,17 @@ mod dataset;
 mod extras;
 mod features;
 mod links;
+mod listing;
 mod neighbors;
 mod reading;
 mod screening;
 mod source;
-mod summary;
+pub(crate) mod summary;
 
 pub use dataset::{Dataset, LabelUse};
 pub use features::NodeFeatures;
 pub use links::LinkReading;
+pub use listing::Listing;
 pub use neighbors::Neighbors;
 pub use reading::{GraphReading, LabelReading};
 pub use source::Source;

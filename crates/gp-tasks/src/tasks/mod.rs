@@ -6,6 +6,7 @@ mod explore;
 mod info;
 mod online;
 mod predict;
+mod rank;
 mod resistance;
 mod select;
 mod tree;
@@ -17,6 +18,7 @@ pub use explore::{Explore, Loss};
 pub use info::Info;
 pub use online::Online;
 pub use predict::Predict;
+pub use rank::Rank;
 pub use resistance::Resistance;
 pub use select::Select;
 pub use tree::Tree;
@@ -30,6 +32,7 @@ pub type NewTask = fn() -> Box<dyn Task>;
 /// Every task, by the name of its command and its Python function.
 pub static TASKS: &[(&str, NewTask)] = &[
     ("predict", new::<Predict>),
+    ("rank", new::<Rank>),
     ("evaluate", new::<Evaluate>),
     ("online", new::<Online>),
     ("explore", new::<Explore>),

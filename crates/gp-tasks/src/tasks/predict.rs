@@ -97,6 +97,9 @@ impl Task for Predict {
         if self.keep_columns && data.node_table().is_none() {
             return Err(refusal!("--keep-columns needs a table of labels, given with --labels"));
         }
+        if !self.numeric {
+            data.check_two_classes()?;
+        }
         let mut outcome = match &self.explain {
             Some(node) => self.explanation(data, data.find("explain", node)?, notes, run),
             None if self.numeric => numbers(data, self.uses_evidence(), notes, run),
@@ -123,7 +126,7 @@ impl Predict {
         let bases = each(&nodes, |&node| found.basis(node));
         notes.push(Topic::Result.says(coverage(data, &bases, "Guessed")));
         notes.extend(model.and_then(|model| sources::of_model(&model)));
-        notes.extend(expectation(&found, data.classes().len()));
+        notes.extend(expectation(&found));
         let (labels, confidences) =
             (each(&nodes, |&v| found.label(v)), each(&nodes, |&v| found.confidence(v)));
         let mut outcome = Outcome::new(table(nodes, labels, confidences, bases), notes)
@@ -263,14 +266,9 @@ fn coverage(data: &Dataset, bases: &[Basis], done: &str) -> String {
 }
 
 /// What accuracy to expect, and a warning when the graph does not help.
-fn expectation(prediction: &Prediction, classes: usize) -> Vec<Note> {
+fn expectation(prediction: &Prediction) -> Vec<Note> {
     /// With fewer held-out labels, even a good method may fail to show a lead.
     const CONCLUSIVE: usize = 30;
-    if classes == 1 {
-        let text =
-            "Only one class is known, so every node gets it. Label some nodes of another class.";
-        return vec![Warning::OneClass.says(text)];
-    }
     let Some(held_out) = prediction.held_out().filter(|tally| tally.is_telling()) else {
         return vec![Topic::Result.says(
             "Expected accuracy: unknown, and the confidences are rough. Testing takes several \

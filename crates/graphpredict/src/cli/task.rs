@@ -47,7 +47,10 @@ pub fn run(
     task.check()?;
     let mut source = arguments::source(typed)?;
     source.is_graph_only = !task.uses_evidence();
-    let files = task.declared().into_iter().filter(|option| option.kind == Kind::Nodes);
+    let files = task
+        .declared()
+        .into_iter()
+        .filter(|option| matches!(option.kind, Kind::Nodes | Kind::Listing));
     let files = files.filter_map(|option| arguments::path(typed, option.name));
     let inputs: Vec<PathBuf> = source.paths().cloned().chain(files).collect();
     if is_set("stream") {
@@ -74,7 +77,7 @@ pub fn run(
     ensure!(is_svg, "--picture writes SVG; end its name in .svg");
 
     source.keeps_attributes = output.holds_attributes();
-    source.keeps_columns = is_set("keep_columns");
+    source.keeps_columns = is_set("keep_columns") || arguments::path(typed, "split_by").is_some();
     let mut data = context.read(|run| Ok(source.read(task.labels(), run)?))?;
     let kept = data.kept.take().unwrap_or_default();
     let outcome = context.compute(|run| Ok(task.run(&data, run)?))?;
