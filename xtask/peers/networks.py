@@ -20,7 +20,7 @@ from scipy import sparse
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.preprocessing import normalize
 from torch.nn import functional
 from torch_geometric.nn import CorrectAndSmooth, GCNConv, SAGEConv
@@ -199,8 +199,8 @@ PEERS = {
 
 def score(
     graph: Files, features: Files, known: str, truth: str, names: Sequence[str]
-) -> dict[str, dict[str, float]]:
-    """Each peer's accuracy and AUC on the hidden nodes, and its seconds of processor time."""
+) -> dict[str, dict[str, Any]]:
+    """Each peer's accuracy, AUC and average precision on the hidden nodes, and its seconds of processor time."""
     torch.set_num_threads(1)
     given, right = inputs.labels(known), inputs.labels(truth)
     case = Case(inputs.matrix(graph).sign(), feature_rows(*features), given, int(right.max()) + 1)
@@ -213,5 +213,8 @@ def score(
             "seconds": time.process_time() - start,
             "accuracy": float(np.mean(chances.argmax(1) == right[tested])),
             "auc": float(roc_auc_score(right[tested] == 1, chances[:, 1])),
+            "average_precisions": [
+                float(average_precision_score(right[tested] == it, chances[:, it])) for it in (0, 1)
+            ],
         }
     return results

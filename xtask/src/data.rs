@@ -2,7 +2,7 @@
 //! `edges.tsv.gz`, and `labels.tsv`.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use gp_graph::generate::Labelled;
@@ -61,9 +61,13 @@ pub const RATES: [(&str, Training); 6] = [
     ("50%", Training::Share(0.5)),
 ];
 
-pub fn graph(data: &Path, set: &str) -> Result<NamedGraph> {
+pub fn edge_file(data: &Path, set: &str) -> PathBuf {
     let plain = data.join(set).join("edges.tsv");
-    let path = if plain.exists() { plain } else { plain.with_extension("tsv.gz") };
+    if plain.exists() { plain } else { plain.with_extension("tsv.gz") }
+}
+
+pub fn graph(data: &Path, set: &str) -> Result<NamedGraph> {
+    let path = edge_file(data, set);
     Ok(read_graph(&Input::Path(path), &GraphOptions::default(), &Run::default())?)
 }
 

@@ -10,6 +10,7 @@ mod formats;
 mod peers;
 mod pinned;
 mod pytest;
+mod rank;
 mod reproduce;
 mod shell;
 mod targets;
@@ -26,6 +27,7 @@ enum Task {
     CheckAccuracy(pinned::CheckAccuracy),
     Accuracy(accuracy::Accuracy),
     Bench(bench::Bench),
+    Rank(rank::Ranking),
     Reproduce(reproduce::Reproduce),
 }
 
@@ -38,6 +40,7 @@ fn main() -> std::process::ExitCode {
         Task::CheckAccuracy(task) => task.run(),
         Task::Accuracy(task) => task.run(),
         Task::Bench(task) => task.run(),
+        Task::Rank(task) => task.run(),
         Task::Reproduce(task) => task.run(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()

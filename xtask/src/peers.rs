@@ -3,6 +3,7 @@
 //! A call names a function in `xtask/peers`. Its arguments and its result are JSON, and large
 //! arrays travel as files.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Stdio};
@@ -10,11 +11,12 @@ use std::process::{Child, ChildStdout, Stdio};
 use anyhow::{Context, Result};
 use bytemuck::Pod;
 use gp_graph::{Graph, Labels};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::shell::{command, python_with};
+use crate::shell::{command, python_with, root, target};
 
 pub struct Peers {
     process: Child,
@@ -85,6 +87,23 @@ impl Drop for Peers {
         // Waiting closes its input, which ends it.
         let _ = self.process.wait();
     }
+}
+
+/// What `measure` gives. Peers take minutes, so that is kept for as long as their `code` and the `key`
+/// stay the same.
+pub fn kept<T: Serialize + DeserializeOwned>(
+    code: &[&str],
+    key: impl Hash,
+    measure: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let mut hasher = DefaultHasher::new();
+    let code = code.iter().map(|file| std::fs::read(root().join("xtask/peers").join(file)).ok());
+    (Vec::from_iter(code), key).hash(&mut hasher);
+    let path = target()?.join(format!("python/scores-{:x}.json", hasher.finish()));
+    if !path.exists() {
+        std::fs::write(&path, json!(measure()?).to_string())?;
+    }
+    Ok(serde_json::from_slice(&std::fs::read(path)?)?)
 }
 
 /// How a peer's classifier did on the hidden nodes.

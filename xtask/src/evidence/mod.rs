@@ -59,7 +59,7 @@ pub fn run(parts: &[Part], data: &Path, trials: usize, seed: Seed) -> Result<()>
     study.targets.finish()
 }
 
-fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |it, value| (it.0 + value, it.1 + 1.0));
     sum / count
 }

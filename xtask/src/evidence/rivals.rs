@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
 use gp_graph::Labels;
@@ -10,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::set::Set;
-use crate::peers::Peers;
-use crate::shell::{python_with, root, target};
+use crate::peers::{Peers, kept};
+use crate::shell::python_with;
 
 pub const ALL: [&str; 5] = ["GCN", "GraphSAGE", "Correct and Smooth", "LightGBM", "logistic"];
 
@@ -19,6 +18,8 @@ pub const ALL: [&str; 5] = ["GCN", "GraphSAGE", "Correct and Smooth", "LightGBM"
 pub struct Score {
     pub accuracy: f64,
     pub auc: f64,
+    /// Of the first two classes.
+    pub average_precisions: [f64; 2],
     pub seconds: f64,
 }
 
@@ -49,19 +50,21 @@ impl Rivals {
         peers.call("networks.score", arguments)
     }
 
-    /// The best of their scores, in points, and whose it is. Training takes minutes, so the scores
-    /// are kept for as long as the peers' code and the labels stay the same.
-    pub fn best(&mut self, set: &Set, known: &Labels, names: &[&str]) -> Result<(f64, String)> {
-        let mut key = DefaultHasher::new();
-        let code = ["py", "txt"]
-            .map(|kind| fs::read(root().join("xtask/peers/networks").with_extension(kind)).ok());
+    /// The same from an earlier run, if the peers' code and the labels are still the same.
+    pub fn kept(
+        &mut self,
+        set: &Set,
+        known: &Labels,
+        names: &[&str],
+    ) -> Result<BTreeMap<String, Score>> {
         let features = set.source.features.as_ref().and_then(|path| path.file_name());
-        (code, set.name, features, names, known.as_slice()).hash(&mut key);
-        let kept = target()?.join(format!("python/scores-{:x}.json", key.finish()));
-        if !kept.exists() {
-            fs::write(&kept, json!(self.run(set, known, names)?).to_string())?;
-        }
-        let scores: BTreeMap<String, Score> = serde_json::from_slice(&fs::read(kept)?)?;
+        let key = (set.name, features, names, known.as_slice());
+        kept(&["networks.py", "networks.txt"], key, || self.run(set, known, names))
+    }
+
+    /// The best of their scores, in points, and whose it is.
+    pub fn best(&mut self, set: &Set, known: &Labels, names: &[&str]) -> Result<(f64, String)> {
+        let scores = self.kept(set, known, names)?;
         let points = |(name, it): (_, Score)| {
             (100.0 * if set.is_by_auc() { it.auc } else { it.accuracy }, name)
         };
