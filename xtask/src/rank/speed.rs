@@ -18,7 +18,8 @@ pub fn run(study: &Ranking, targets: &mut Targets) -> Result<()> {
     let (peers, seed) = (Peers::start()?, study.seed("blocks"));
     let mut bencher = Bencher { peers, targets: std::mem::take(targets), data: None, seed };
     let Sample { data, classes, .. } = Sample::draw(study, "disease-genes")?;
-    compare(&mut bencher, ("disease-genes", &data, &classes), ("Logistic", 10.0))?;
+    let unlabelled = Dataset::new(data.graph().clone(), data.names().clone());
+    compare(&mut bencher, ("disease-genes", &unlabelled, &classes), ("Logistic", 10.0))?;
 
     let blocks = Large::Blocks.generate(seed)?;
     let members = blocks.labels.known().filter(|label| label.1.index() == 0).map(|label| label.0);
