@@ -82,6 +82,16 @@ impl Dense {
         &self.values[self.start..][..self.rows * self.stride]
     }
 
+    pub(crate) fn values_mut(&mut self) -> &mut [f32] {
+        &mut self.values[self.start..][..self.rows * self.stride]
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_rows(self.columns, self.rows, |column, out| {
+            out.iter_mut().enumerate().for_each(|(row, out)| *out = self.row(row)[column]);
+        })
+    }
+
     /// One row.
     #[inline]
     pub fn row(&self, row: usize) -> &[f32] {

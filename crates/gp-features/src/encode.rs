@@ -50,7 +50,7 @@ pub fn encode(features: &Features, rows: &[Option<u32>], run: &Run) -> Result<Ma
 
     blocks.retain(|block| block.columns() > 0);
     let of_dense = blocks.iter().map(|block| block.mean_square());
-    let variances = parts.iter().map(|(factor, part)| factor * factor * variance(part));
+    let variances = parts.iter().map(|(factor, part)| factor * factor * part.variance());
     let scale = variances.chain(of_dense).sum::<f32>().sqrt().max(1.0).recip();
     blocks.iter_mut().for_each(|block| block.scale_rows(|_| scale));
     let parts = Vec::from_iter(parts.iter().map(|(factor, part)| (scale * factor, part)));
@@ -124,19 +124,10 @@ fn bag(counts: &Sparse) -> (f32, Sparse) {
     let rows = || (0..counts.rows()).map(|row| counts.row(row));
     let is_counted = rows().flatten().any(|(_, value)| value.abs() > 1.0);
     let damp = |value: f32| if is_counted { value.abs().ln_1p().copysign(value) } else { value };
-    let damped = rows().map(|row| row.map(|(column, value)| (column, damp(value))));
-    let rarity = |size: f32| 1.0 + ((1.0 + counts.rows() as f32) / (1.0 + size)).ln();
-    (BAG, Sparse::from_rows(counts.columns(), damped).with_unit_rows(rarity))
-}
-
-/// The sum of the columns' variances.
-fn variance(matrix: &Sparse) -> f32 {
-    let (mut sums, mut squares, rows) = (vec![0.0; matrix.columns()], 0.0, matrix.rows() as f64);
-    for (column, value) in (0..matrix.rows()).flat_map(|row| matrix.row(row)) {
-        sums[column] += f64::from(value);
-        squares += f64::from(value * value);
-    }
-    (squares / rows - sums.iter().map(|sum| (sum / rows).powi(2)).sum::<f64>()).max(0.0) as f32
+    let rarity = |&size: &usize| 1.0 + ((1 + counts.rows()) as f32 / (1 + size) as f32).ln();
+    let rarities = Vec::from_iter(counts.column_sizes().iter().map(rarity));
+    let weighted = rows().map(|row| row.map(|(at, value)| (at, damp(value) * rarities[at])));
+    (BAG, Sparse::from_rows(counts.columns(), weighted).with_unit_rows())
 }
 
 /// Whether the parts of `features` agree on their sizes, and these `rows` are among theirs.

@@ -20,6 +20,12 @@ impl From<Sparse> for Matrix {
     }
 }
 
+impl From<Dense> for Matrix {
+    fn from(block: Dense) -> Self {
+        vec![block].into()
+    }
+}
+
 impl From<Vec<Dense>> for Matrix {
     fn from(blocks: Vec<Dense>) -> Self {
         Self::new(Sparse::from_rows(0, (0..blocks[0].rows()).map(|_| [])), blocks)
@@ -44,6 +50,12 @@ impl Matrix {
     /// The dense columns.
     pub fn blocks(&self) -> &[Dense] {
         &self.blocks
+    }
+
+    /// The sum of the columns' variances.
+    pub fn variance(&self) -> f32 {
+        let of_block = |block: &Dense| block.mean_square() - square(&block.means());
+        self.sparse.variance() + self.blocks.iter().map(of_block).sum::<f32>()
     }
 
     /// The squared length of one row.

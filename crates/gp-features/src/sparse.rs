@@ -62,6 +62,16 @@ impl Sparse {
         sizes
     }
 
+    /// The sum of the columns' variances.
+    pub(crate) fn variance(&self) -> f32 {
+        let (mut sums, mut squares, rows) = (vec![0.0; self.width], 0.0, self.rows() as f64);
+        for (&column, &value) in self.columns.iter().zip(&self.values) {
+            sums[column as usize] += f64::from(value);
+            squares += f64::from(value * value);
+        }
+        (squares / rows - sums.iter().map(|sum| (sum / rows).powi(2)).sum::<f64>()).max(0.0) as f32
+    }
+
     /// With only the columns of at least so many `entries`, and their former numbers.
     pub(crate) fn with_columns_of(&self, entries: usize) -> (Self, Vec<usize>) {
         let (sizes, mut places) = (self.column_sizes(), vec![None; self.width]);
@@ -72,13 +82,11 @@ impl Sparse {
         (Self::from_rows(kept.len(), rows), kept)
     }
 
-    /// With each column times the `weight` of its number of entries, and then rows of length 1.
+    /// With rows of length 1. Rows of zeros stay so.
     #[must_use]
-    pub fn with_unit_rows(mut self, weight: impl Fn(f32) -> f32) -> Self {
-        let weights = Vec::from_iter(self.column_sizes().iter().map(|&size| weight(size as f32)));
+    pub fn with_unit_rows(mut self) -> Self {
         for ends in self.offsets.windows(2) {
-            let (values, columns) = (&mut self.values[ends[0]..ends[1]], &self.columns[ends[0]..]);
-            values.iter_mut().zip(columns).for_each(|(value, &at)| *value *= weights[at as usize]);
+            let values = &mut self.values[ends[0]..ends[1]];
             let scale = square(values).sqrt().max(1e-30).recip();
             values.iter_mut().for_each(|value| *value *= scale);
         }
@@ -122,6 +130,9 @@ impl Sparse {
     /// The product with `other`. Rows that it has beyond this matrix's columns do not count.
     pub fn times(&self, other: &Dense) -> Dense {
         let (mut product, stride) = (Dense::zeros(self.rows(), other.columns()), other.stride());
+        if self.entries() == 0 {
+            return product;
+        }
         product.jobs().for_each(|(first, out)| {
             let mut column = 0;
             while column < stride {

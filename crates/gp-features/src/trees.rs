@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, index};
 use rayon::prelude::*;
 
 use crate::dense::Dense;
-use crate::folds::Folds;
+use crate::folds::{Folds, answering, log_sizes};
 
 const BINS: usize = 32;
 /// So many rows give the quantiles at which a column can be split.
@@ -16,6 +16,10 @@ const MOST_ROUNDS: u64 = 200;
 const PATIENCE: usize = 10;
 /// Added to the sum of a leaf's curvatures.
 const PENALTY: f32 = 5.0;
+const RATE: f32 = 0.2;
+const MOST_DEPTH: u32 = 5;
+/// A tree is only so deep that its leaves have this many rows on average.
+const LEAF_ROWS: usize = 40;
 /// The most rows and columns that one tree looks at.
 const MOST_ROWS: usize = 4000;
 const MOST_COLUMNS: usize = 24;
@@ -81,33 +85,29 @@ impl Forest {
                 *bin = cuts.iter().map(|cut| u8::from(cut < value)).sum();
             }
         });
-        let mut start = vec![0.5; classes];
-        labels.iter().for_each(|&class| start[class] += 1.0);
-        start.iter_mut().for_each(|size: &mut f32| *size = size.ln());
+        let start = log_sizes(labels, classes);
 
-        let of_fold = |fold: usize| {
+        let of_fold = |fold: usize, seen, hidden| {
             let row = |row: usize| Row {
                 bins: &bins[row * width..][..width],
                 class: labels[row],
                 scores: start.clone(),
             };
-            let [seen, hidden] =
-                [false, true].map(|it| Vec::from_iter(folds.rows(fold, it).into_iter().map(row)));
-            (!hidden.is_empty()).then(|| boost(seen, hidden, &run.child("trees", fold))).transpose()
+            let rows = |rows: Vec<usize>| rows.into_iter().map(row).collect();
+            boost(rows(seen), rows(hidden), &run.child("trees", fold))
         };
-        let folds = (0..folds.count).into_par_iter().map(of_fold).collect::<Result<_, _>>()?;
+        let folds = folds.fit_each(of_fold)?;
         Ok(Self { classes, cuts, folds })
     }
 
     /// The log-odds that one fold's trees add to the shares of the classes, at each of some `rows`.
     /// A fold that hides no label takes the mean of the others.
     pub fn predict(&self, rows: &Dense, fold: usize) -> Dense {
-        let own = if self.folds[fold].is_some() { &self.folds[fold..=fold] } else { &self.folds };
-        let share = (own.iter().flatten().count().max(1) as f32).recip();
+        let (own, share) = answering(&self.folds, fold);
         Dense::from_rows(rows.rows(), self.classes, |row, scores| {
             let values = rows.row(row);
             let goes_right = |at: usize, cut: u8| values[at] > self.cuts[at][usize::from(cut)];
-            own.iter().flatten().flatten().for_each(|tree| tree.add_scores(goes_right, scores));
+            own.clone().flatten().for_each(|tree| tree.add_scores(goes_right, scores));
             scores.iter_mut().for_each(|score| *score *= share);
         })
     }
@@ -196,8 +196,7 @@ fn grow(rows: &[&Row], columns: &[usize]) -> Tree {
         }
         gains
     };
-    // A leaf should have some dozens of rows.
-    let depth = (rows.len() / 40).max(2).ilog2().min(5) as usize;
+    let depth = (rows.len() / LEAF_ROWS).max(2).ilog2().min(MOST_DEPTH) as usize;
     for level in 0..depth {
         let mut best = (f32::MIN, 0, 0);
         for (at, bins) in by_column.iter().enumerate() {
@@ -217,9 +216,8 @@ fn grow(rows: &[&Row], columns: &[usize]) -> Tree {
         .iter()
         .zip(slopes.chunks(groups))
         .for_each(|(place, it)| add(&mut totals[place * groups..], it));
-    let rate = 0.15;
     let leaves = totals.as_flattened().chunks(4 * groups).flat_map(|leaf| {
-        leaf[..classes].iter().map(move |slope| rate * slope / (leaf[classes] + PENALTY))
+        leaf[..classes].iter().map(move |slope| RATE * slope / (leaf[classes] + PENALTY))
     });
     Tree { splits, leaves: leaves.collect() }
 }

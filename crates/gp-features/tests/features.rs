@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 use gp_features::{
-    Dense, Folds, Forest, Matrix, Ridge, Sparse, encode, has_rows, leading_directions,
+    Dense, Folds, Forest, Matrix, Network, Ridge, Sparse, encode, has_rows, leading_directions,
 };
 use gp_graph::{Features, Numbers, Run, Seed, SparseRows, TextColumn};
 use nalgebra::DMatrix;
@@ -101,6 +101,21 @@ fn trees_learn_a_rule_that_no_line_can() {
     let right = (2000..3000)
         .filter(|&row| usize::from(found.row(row)[1] > found.row(row)[0]) == class(row));
     assert!(right.count() > 950);
+}
+
+#[test]
+fn a_network_learns_a_product_of_two_sums() {
+    let inputs = random(3000, 20, 1.0, 1).insert_column(20, 1.0);
+    let half = |row: usize, first: usize| inputs.view((row, first), (1, 10)).sum();
+    let class = |row: usize| usize::from(half(row, 0) * half(row, 10) > 0.0);
+    let labels = Vec::from_iter((0..2000).map(class));
+    let hidden_from = Vec::from_iter((0..2000).map(|row| Some(1 + row % 3)));
+    let (known, folds) =
+        (inputs.rows(0, 2000).into_owned(), Folds { hidden_from: &hidden_from, count: 4 });
+    let network = Network::fit(&dense(&known), &labels, 2, folds, &Run::default()).unwrap();
+    let found = network.predict(&dense(&inputs), 0);
+    let is_right = |&row: &usize| usize::from(found.row(row)[1] > found.row(row)[0]) == class(row);
+    assert!((2000..3000).filter(is_right).count() > 900);
 }
 
 #[test]

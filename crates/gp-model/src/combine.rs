@@ -17,6 +17,8 @@ const SCALE_DEVIATION: f32 = 0.7;
 const HALF_TRUSTED: f32 = 40.0;
 /// A score that takes less than this off the log-loss of a held-out label is not worth computing.
 const NEGLIGIBLE_LOSS: f64 = 0.002;
+/// What is left of the deviation of a prior where its expert is not trusted at all.
+const DISTRUSTED: f32 = 0.25;
 /// With fewer held-out labels, a [`Signal::fitted`] gets no weight below 0.
 const SIGN_TRUSTED: usize = 500;
 
@@ -25,7 +27,7 @@ const SIGN_TRUSTED: usize = 500;
 enum Kind {
     /// It has a value for each class, and one weight serves them all.
     Score,
-    /// The same, with the weight 1 whatever the scale.
+    /// The same, with a fixed weight whatever the scale.
     Offset,
     /// It has one value for the node, and a weight for each class.
     Covariate,
@@ -57,11 +59,10 @@ impl Signal {
 
     /// With its prior mean times `trust`, and a narrower prior where that is low.
     pub fn trusted(self, trust: f32) -> Self {
-        if self.kind != Kind::Score || trust == 1.0 {
+        if self.kind == Kind::Covariate || trust == 1.0 {
             return self;
         }
-        let low = 0.4;
-        let deviation = self.deviation * (low + (1.0 - low) * trust.min(1.0));
+        let deviation = self.deviation * (DISTRUSTED + (1.0 - DISTRUSTED) * trust.min(1.0));
         Self { mean: self.mean * trust, deviation, ..self }
     }
 
@@ -75,6 +76,11 @@ impl Signal {
 
     pub const fn by_class_pair(self, pair_deviation: f32) -> Self {
         Self { pair_deviation, ..self }
+    }
+
+    /// Whether its prior expects next to nothing of it.
+    fn is_doubted(&self) -> bool {
+        self.mean == 0.0 || self.is_positive && self.mean < 0.02
     }
 
     pub fn total_width(signals: &[Self], classes: usize) -> usize {
@@ -217,18 +223,19 @@ impl Combiner {
 
     /// Fits, and returns the predicted class of each example, from a fit that has not seen it.
     ///
-    /// A score of prior mean 0 that adds next to nothing loses its weight, and need not be computed.
+    /// A doubted score that adds next to nothing loses its weight, and need not be computed.
     pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<(NodeId, ClassId)> {
         let unfitted = self.clone();
         self.fit(examples.iter());
         let labels = examples.iter().map(|block| block.truth.len()).sum::<usize>() as f64;
         let limit = self.loss(&self.weights, examples.iter()).0 + NEGLIGIBLE_LOSS * labels;
-        for at in Vec::from_iter((0..self.scores.len()).filter(|&at| self.scores[at].0.mean == 0.0))
+        for at in
+            Vec::from_iter((0..self.scores.len()).filter(|&at| self.scores[at].0.is_doubted()))
         {
             let mut without = self.weights.clone();
             without[at] = 0.0;
             if self.loss(&without, examples.iter()).0 <= limit {
-                (self.scores[at].0.deviation, self.weights) = (0.0, without);
+                self.weights = without;
             }
         }
         // A fold's last block may be nearly empty, so taking turns could starve a half.
@@ -285,7 +292,7 @@ impl Combiner {
             let (tied, own) =
                 (signal.mean + (1.0 - self.trust) * deviation * z, self.trust * deviation);
             match signal.kind {
-                Kind::Offset => [1.0, 0.0, 0.0],
+                Kind::Offset => [signal.mean, 0.0, 0.0],
                 // Where the scores prove weak a covariate matters most, so it must not fall with them.
                 Kind::Covariate => [likely * deviation * z, 0.0, likely * deviation],
                 Kind::Score => {

@@ -14,9 +14,12 @@ use crate::experts::EXPERTS;
 use crate::lanes::{self, LANES, Lane, block_from, vectorized};
 use crate::plan::Plan;
 use crate::reach::{Reach, Reached};
-use crate::regime::Regimes;
+use crate::regime::{Regime, Regimes};
 use crate::source::Source;
 use crate::sweep::{Block, Walk};
+
+/// So many held-out labels are enough to tell the regimes apart.
+const JUDGES: usize = 300;
 
 /// What all folds of a job have in common.
 #[derive(Clone, Copy)]
@@ -76,12 +79,12 @@ impl Ensemble {
     pub fn complete(&mut self, setting: Setting, run: &Run) -> Result<(), Cancelled> {
         self.is_whole = true;
         self.add(setting, Stage::Evidence, None, run)?;
-        if setting.experts(Stage::Taught).next().is_some() {
+        for _ in 0..setting.plan.teaching_rounds {
             let examples = self.examples(setting);
             let mut teacher = self.prior(setting, &examples);
             teacher.fit(examples.iter());
             let beliefs = self.beliefs(setting, &teacher);
-
+            self.members.retain(|member| member.definition.stage != Stage::Taught);
             self.add(setting, Stage::Taught, Some(&beliefs), run)?;
         }
         self.add(setting, Stage::Last, None, run)
@@ -135,8 +138,13 @@ impl Ensemble {
             let signals = Vec::from_iter(signals);
             Combiner::new(&signals, self.batch.classes, plan.weighs_class_pairs, held_out)
         };
-        let regimes = if self.is_whole { Regimes::prior(evidence) } else { Regimes::GRAPH };
-        let regimes = regimes.posterior(|regime| combiner(regime).fit(examples.iter()));
+        let regimes = if self.is_whole {
+            Regimes::prior(evidence, plan)
+        } else {
+            Regimes::only(Regime::Graph)
+        };
+        let some = examples.iter().step_by(held_out.div_ceil(JUDGES).max(1));
+        let regimes = regimes.posterior(|regime| combiner(regime).fit(some.clone()));
 
         combiner(regimes)
     }
@@ -145,7 +153,7 @@ impl Ensemble {
     fn beliefs(&self, setting: Setting, combiner: &Combiner) -> Dense {
         let (batch, nodes) = (&self.batch, setting.walk.graph.node_count());
         let mut beliefs = Dense::zeros(nodes, batch.folds().len() * batch.classes);
-        let (stride, sharpness) = (beliefs.stride(), 2.0);
+        let stride = beliefs.stride();
         for fold in batch.folds() {
             let scratch = || self.scoring(setting, fold, Some(combiner));
             beliefs.jobs().for_each_init(scratch, |scoring, (first, rows)| {
@@ -154,7 +162,7 @@ impl Ensemble {
                     let nodes = &block_from(first)[..rows.len() / stride];
                     combiner.log_odds(scoring.score(nodes), &mut found);
                     vectorized! {
-                        found.iter_mut().for_each(|odds| *odds = *odds * sharpness);
+                        found.iter_mut().for_each(|odds| *odds = *odds * 2.0);
                         lanes::softmax(&mut found);
                     }
                     for (lane, column) in found.iter().zip(batch.columns_of(fold)) {

@@ -12,7 +12,7 @@ use crate::evidence::Evidence;
 use crate::folds::deal;
 use crate::held_out::HeldOut;
 use crate::plan::{Plan, Stats};
-use crate::reach::Reach;
+use crate::reach::{Reach, Reached};
 use crate::reweigh::choose_weights;
 use crate::sweep::Walk;
 use crate::weights::Weights;
@@ -46,8 +46,15 @@ pub(crate) struct Trained {
 }
 
 impl Problem {
-    pub fn new(graph: &Graph, known: &Labels, components: Arc<Components>, run: &Run) -> Self {
+    pub fn new(
+        graph: &Graph,
+        evidence: &Evidence,
+        known: &Labels,
+        components: Arc<Components>,
+        run: &Run,
+    ) -> Self {
         let plan = Plan::choose(&Stats::of(graph, known, &Reach::new(&components, known.known())));
+        let plan = plan.with(evidence, &known.class_sizes());
         let mut folds = deal(known, &components, 2, plan.parts, run.seed);
         folds.truncate(plan.folds);
         if !plan.fold_answers {
@@ -71,7 +78,7 @@ impl Problem {
         let setting = Setting { walk: Walk::new(graph, &weights), evidence, plan: &self.plan };
         let mut is_whole = setting.has_later_experts();
         let mut combined = None;
-        if is_whole && self.plan.is_large && evidence.features.is_none() {
+        if is_whole && self.plan.is_large && !self.needs_features(graph, evidence) {
             let trained = first_stage.map_or_else(|| self.train(setting, false, run), Ok)?;
             let (combiner, held_out) = self.combine(setting, &trained, run)?;
             is_whole = held_out
@@ -93,6 +100,15 @@ impl Problem {
             ensemble.reveal(setting, &self.components);
         }
         Ok(Fit { problem: self, weights, ensemble, combiner, held_out })
+    }
+
+    /// Whether some node has features and nothing else to go on.
+    fn needs_features(&self, graph: &Graph, evidence: &Evidence) -> bool {
+        evidence.features.is_some() && {
+            let reach = Reach::new(&self.components, self.known.known());
+            let is_alone = |&node: &NodeId| reach.at(node) == Reached::ByNone;
+            graph.nodes().filter(is_alone).any(|node| evidence.has_row(node))
+        }
     }
 
     /// How many more folds one table could hold. Below 0, the folds take several batches.

@@ -89,8 +89,8 @@ impl<G: Deref<Target = Graph>> Model<G> {
         let components = kept.unwrap_or_else(|| Arc::new(Components::of(&graph)));
         let weights: Option<Arc<Weights>> =
             earlier.filter(|_| evidence.relations.kinds < 2).map(|fit| Arc::clone(&fit.weights));
-        let fit =
-            Problem::new(&graph, known, components, run).fit(&graph, &evidence, weights, run)?;
+        let fit = Problem::new(&graph, &evidence, known, components, run)
+            .fit(&graph, &evidence, weights, run)?;
         Ok(Self { graph, evidence, fit })
     }
 

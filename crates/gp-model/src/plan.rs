@@ -3,7 +3,9 @@
 use std::fmt;
 
 use gp_graph::{Graph, Labels, NodeId, memory};
+use gp_knn::Search;
 
+use crate::evidence::Evidence;
 use crate::reach::{Reach, Reached};
 use crate::scores::stride_for;
 
@@ -12,6 +14,8 @@ use crate::scores::stride_for;
 const ENOUGH_LABELS: usize = 1200;
 /// With fewer labels than this, held out or in one class, the model looks at the graph twice.
 const FEW_LABELS: usize = 10;
+/// From so many held-out labels on, they can train and judge rules that are not linear.
+const MANY_LABELS: usize = 200;
 /// The visits of an edge by eight columns that a diffusion, or the folds of an audit, may take.
 const WORK: usize = 200_000_000;
 /// A larger table of scores leaves the cache.
@@ -59,10 +63,10 @@ pub struct Plan {
     pub tunes_similar_weights: bool,
     /// Whether enough are held out to weigh the patterns of a node's links.
     pub weighs_structure: bool,
-    /// Whether enough are held out to grow trees on a table.
-    pub grows_trees: bool,
-    /// Whether labels are few enough that the unknown nodes have something to teach.
-    pub teaches: bool,
+    /// Whether enough are held out for trees and a neural network on a table.
+    pub learns_rules: bool,
+    /// How often the experts on features learn from what is believed of the unknown nodes.
+    pub teaching_rounds: usize,
     /// Whether the job is so large that further experts join only if the first leave errors to mend.
     pub is_large: bool,
 }
@@ -103,11 +107,30 @@ impl Plan {
             bootstrap_draws: if held_out < FEW_LABELS { bootstrap_draws } else { 0 },
             weighs_class_pairs: classes * classes <= held_out.min(ENOUGH_LABELS),
             tunes_similar_weights: spare >= ENOUGH_LABELS,
-            weighs_structure: held_out >= 20,
-            grows_trees: held_out >= 200,
-            teaches: parts < 20,
+            weighs_structure: held_out >= 2 * FEW_LABELS,
+            learns_rules: held_out >= MANY_LABELS,
+            teaching_rounds: 0,
             is_large: affordable_sweeps < 50,
         }
+    }
+
+    /// The plan for the same job with some `evidence`.
+    pub(crate) fn with(mut self, evidence: &Evidence, class_sizes: &[usize]) -> Self {
+        // A walk that follows only some kinds of link has further to go.
+        if evidence.relations.kinds > 1 {
+            (self.steps, self.rounds_diffusion) = (2 * self.steps, false);
+        }
+        let (.., spare) = Self::folds(class_sizes);
+        self.weighs_structure |= !evidence.relations.sides.is_empty() && spare >= FEW_LABELS;
+        if evidence.features.is_some() && !self.fold_answers {
+            let are_few = spare < MANY_LABELS && !self.is_large;
+            self.teaching_rounds = 1 + usize::from(are_few);
+            // Few labels judge so many experts better when each fold hides fewer of them.
+            if are_few && class_sizes.iter().any(|&size| size > 3) {
+                (self.parts, self.folds) = (self.parts + 1, self.folds + 1);
+            }
+        }
+        self
     }
 
     /// The number of columns to which the features of so many nodes are compressed.
@@ -115,9 +138,14 @@ impl Plan {
         if nodes <= 200_000 { 64 } else { 24 }
     }
 
-    /// Whether the nearest features of so many nodes can be found in passing.
-    pub(crate) fn affords_neighbor_graph(nodes: usize) -> bool {
-        nodes <= 50_000
+    /// The hops over which features are averaged. They reach far enough sooner in a dense graph.
+    pub(crate) fn hops(graph: &Graph) -> usize {
+        (40 * graph.node_count() / graph.edge_count().max(1)).clamp(4, 16)
+    }
+
+    /// How the nearest features of so many nodes are found, if that can be done in passing.
+    pub(crate) fn neighbor_search(nodes: usize) -> Option<Search> {
+        (nodes <= 50_000).then_some(if nodes <= 5000 { Search::Exact } else { Search::Approximate })
     }
 
     /// The number of parts, of folds, and of labels to deal: all but a class's only one.

@@ -4,28 +4,59 @@
 //! its own priors for the weights, and they are averaged by how well they explain the held-out labels.
 
 use crate::evidence::Evidence;
+use crate::plan::Plan;
 
-const REGIMES: usize = 3;
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Regime {
+    /// Linked nodes are alike in class and in features.
+    Both,
+    /// Linked nodes are alike in class, and any features say nothing.
+    Graph,
+    /// A node's own features tell its class, and the graph says nothing.
+    Features,
+    /// Its neighbours' features do.
+    Context,
+    /// The pattern of its links does.
+    Structure,
+}
+
+/// Held-out labels count for less than their number, since each also trains the experts of other folds.
+const TEMPER: f64 = 0.6;
+
+const REGIMES: usize = Regime::Structure as usize + 1;
 
 /// A number for each regime.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Regimes(pub [f32; REGIMES]);
 
 impl Regimes {
-    /// For the regime in which linked nodes are alike in class and features, for that in which the
-    /// graph alone tells the classes, and for that in which the features alone do.
-    pub const fn of(both: f32, graph: f32, features: f32) -> Self {
-        Self([both, graph, features])
+    pub const ALIKE: Self = Self([1.0; REGIMES]);
+
+    /// 1 in this regime, and 0 in the others.
+    pub const fn only(regime: Regime) -> Self {
+        Self([0.0; REGIMES]).and(regime, 1.0)
     }
 
-    pub const ALIKE: Self = Self([1.0; REGIMES]);
-    pub const GRAPH: Self = Self::of(0.0, 1.0, 0.0);
+    pub const fn and(mut self, regime: Regime, value: f32) -> Self {
+        self.0[regime as usize] = value;
+        self
+    }
 
-    /// How likely each is before any label is seen.
-    pub fn prior(evidence: &Evidence) -> Self {
-        let Some(features) = &evidence.features else { return Self::GRAPH };
-        let apart = 1.0 - features.agreement;
-        Self::of(features.agreement, apart / 2.0, apart / 2.0)
+    /// How likely each is before any label is seen, up to a factor.
+    pub fn prior(evidence: &Evidence, plan: &Plan) -> Self {
+        let mut chances = Self::only(Regime::Graph);
+        if let Some(features) = &evidence.features {
+            // A few columns often tell a class by themselves, however they lie in the graph.
+            let (own, context) = if features.is_narrow() { (1.0, 0.5) } else { (0.2, 0.05) };
+            let apart = (1.0 - features.agreement) / 2.0;
+            chances = chances
+                .and(Regime::Both, features.agreement)
+                .and(Regime::Graph, apart)
+                .and(Regime::Features, apart + own)
+                .and(Regime::Context, context);
+        }
+        let structure = if evidence.relations.sides.is_empty() { 0.1 } else { 0.5 };
+        chances.and(Regime::Structure, structure * f32::from(plan.weighs_structure))
     }
 
     /// How likely each is, given the `loss` of the held-out labels under certain regimes.
@@ -37,7 +68,7 @@ impl Regimes {
             0.0 => f64::MIN,
             chance => {
                 f64::from(chance.ln())
-                    - loss(Self(std::array::from_fn(|at| f32::from(at == regime))))
+                    - TEMPER * loss(Self(std::array::from_fn(|at| f32::from(at == regime))))
             }
         });
         let top = odds.into_iter().fold(f64::MIN, f64::max);

@@ -12,6 +12,8 @@ pub enum Source {
     Features,
     /// The features of the nodes around it.
     NearbyFeatures,
+    /// Rules that combine its features with those and the labels around it.
+    Rules,
     /// Which nodes it is linked to, how many, and in which way.
     LinkPatterns,
     /// How common each class is.
@@ -25,6 +27,7 @@ impl Source {
         Self::KindsOfLink,
         Self::Features,
         Self::NearbyFeatures,
+        Self::Rules,
         Self::LinkPatterns,
         Self::ClassShares,
     ];
@@ -36,6 +39,7 @@ impl Source {
             Self::KindsOfLink => "labels by direction, sign or kind of link",
             Self::Features => "own features",
             Self::NearbyFeatures => "nearby features",
+            Self::Rules => "rules on features and neighbours",
             Self::LinkPatterns => "patterns of links",
             Self::ClassShares => "class shares",
         }

@@ -123,6 +123,46 @@ fn a_misleading_kind_sign_or_rarity_of_link_is_muted() {
 }
 
 #[test]
+fn shared_neighbours_tell_classes_whose_members_never_meet() {
+    // The first 1,200 nodes link only to the others, and each class to its own third of them.
+    let mut stream = Seed(4).stream();
+    let link = |at: usize| [at % 1200, 1200 + 100 * class(at) + stream.random_range(0..100)];
+    let graph = graph_of(&Vec::from_iter((0..6000).map(link).map(|it| it.map(NodeId::new))));
+    let model = fit(&graph, &Extras::default(), 300);
+    assert!((300..1200).all(|node| model.answer(NodeId::new(node)).0.index() == class(node)));
+    assert!(model.weights().any(|it| it.0 == "shared neighbours" && it.1 > 0.05), "{model:?}");
+}
+
+#[test]
+fn a_role_is_learnt_where_the_middle_class_has_the_middle_degrees() {
+    let mut stream = Seed(5).stream();
+    let ends =
+        Vec::from_iter((0..NODES).flat_map(|node| vec![NodeId::new(node); 3 << class(node)]));
+    let pairs =
+        Vec::from_iter(ends.iter().map(|&end| [end, ends[stream.random_range(0..ends.len())]]));
+    let graph = graph_of(&pairs);
+    let found = accuracy(&graph, &Extras::default(), 90);
+    assert!(found > 0.85, "{found}");
+    assert_eq!(fit(&graph, &Extras::default(), 90).sources()[0].0, Source::LinkPatterns);
+}
+
+#[test]
+fn a_rule_on_a_node_and_its_neighbours_together_is_learnt() {
+    let (graph, features) =
+        (Graph::from_edges(NODES, (0..750).map(|it| (2 * it, 2 * it + 1))).unwrap(), table(3, 0.0));
+    let Numbers::F64(cells) = &features.numbers else { unreachable!() };
+    let class =
+        |node: usize| usize::from((cells[3 * node] > 0.0) == (cells[3 * (node ^ 1) + 1] > 0.3));
+    let known = Labels::from_known(NODES, (0..1000).map(|node| (node, class(node)))).unwrap();
+    let evidence = Arc::new(Evidence::new(&graph, &with(&features), &Run::default()).unwrap());
+    let model = Model::fit_with(&graph, evidence, &known, &Run::default()).unwrap();
+    let right =
+        (1000..NODES).filter(|&node| model.answer(NodeId::new(node)).0.index() == class(node));
+    assert!(right.count() > 450);
+    assert_eq!(model.sources()[0].0, Source::Rules);
+}
+
+#[test]
 fn a_node_needs_a_row_or_an_edge() {
     let (graph, features) = (graph_of(&[]), table(6, 2.0));
     let rows = Vec::from_iter((0..NODES as u32).map(|node| (node != 100).then_some(node)));

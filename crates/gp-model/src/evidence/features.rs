@@ -2,11 +2,11 @@
 
 use gp_features::{Dense, Matrix, Sparse, encode, leading_directions, sum_over};
 use gp_graph::{Cancelled, Features, Graph, NodeId, Run, Seed};
-use gp_knn::{Knn, KnnError, Rows};
+use gp_knn::{Knn, KnnError, Rows, Search};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Extras, Side, side_means};
+use super::{Extras, Side};
 use crate::error::ModelError;
 use crate::plan::Plan;
 use crate::sweep::Walk;
@@ -14,12 +14,14 @@ use crate::weights::Weights;
 
 /// The directions of the compression come from this many nodes, or fewer with that many neighbours.
 const SAMPLED_NODES: usize = 20_000;
-const SAMPLED_ENTRIES: usize = 400_000;
+const SAMPLED_ENTRIES: usize = 200_000;
+/// Across the edges, far beyond what chance gives.
+const CLEAR_CORRELATION: f32 = 0.02;
 
 pub(crate) struct Encoded {
     pub matrix: Matrix,
     pub has_row: Vec<bool>,
-    /// The compressed features, then their means on each side, and then those two steps away.
+    /// The compressed features, their means two steps away and one step away, and those on each side.
     pub wide: Matrix,
     /// See [`smoothed`].
     pub smooth: Matrix,
@@ -44,27 +46,33 @@ impl Encoded {
             return Err(ModelError::ForeignEvidence);
         }
         let rank = Plan::rank(nodes);
-        let matrix = encoded(features, &rows, (sides.len().max(1) + 5) * rank, run)?;
-        if matrix.spreads().iter().all(|&spread| spread < 1e-6) {
+        let matrix = encoded(features, &rows, (sides.len() + 6) * rank, run)?;
+        if matrix.variance() < 1e-6 {
             return Ok(None);
         }
         let own = compress(walk, &matrix, rank, run)?;
         let smooth = smoothed(walk, &own, run)?;
         let agreement = if extras.is_neighbor_graph { 0.0 } else { agreement(walk, &matrix) };
         let has_row = Vec::from_iter(rows.iter().map(Option::is_some));
-        let is_wanted = agreement < 1.0 && Plan::affords_neighbor_graph(nodes);
-        let neighbors = if is_wanted { neighbor_graph(&matrix, run)? } else { None };
+        let search = Plan::neighbor_search(nodes).filter(|_| agreement < 1.0);
+        let neighbors = search.map(|it| neighbor_graph(&matrix, it, run)).transpose()?.flatten();
 
-        let mut means = side_means(walk, sides, &own);
+        let near = walk.mean(&own);
         run.report("averaging features", 1, 2)?;
-        means.push(if sides.is_empty() {
-            walk.mean(&means[0])
-        } else {
-            walk.mean(&walk.mean(&own))
-        });
-        let means = means.into_iter().map(|means| means.normalised(0.7));
-        let wide = Vec::from_iter([own].into_iter().chain(means)).into();
+        let means = [walk.mean(&near).normalised(0.7), near.normalised(0.7)];
+        let of_sides = Vec::from_iter(sides.iter().map(|side| side.mean(&own).normalised(0.5)));
+        let wide = Vec::from_iter([own].into_iter().chain(means).chain(of_sides)).into();
         Ok(Some(Self { matrix, has_row, wide, smooth, agreement, neighbors }))
+    }
+
+    /// Whether it has so few columns that they were not compressed.
+    pub fn is_narrow(&self) -> bool {
+        self.matrix.columns() == self.compressed().columns()
+    }
+
+    /// The compressed features' mean over all neighbours, and then over those on each side.
+    pub fn near(&self) -> &[Dense] {
+        &self.wide.blocks()[2..]
     }
 
     /// Centred, with rows of length 1 in the mean.
@@ -75,7 +83,7 @@ impl Encoded {
 
 /// The sum of the `compressed` features over several hops, in rows of length 1.
 pub(crate) fn smoothed(walk: Walk, compressed: &Dense, run: &Run) -> Result<Matrix, Cancelled> {
-    Ok(vec![walk.smooth(compressed.clone(), 8, run)?.with_unit_rows()].into())
+    Ok(walk.smooth(compressed.clone(), Plan::hops(walk.graph), run)?.with_unit_rows().into())
 }
 
 /// A short row of numbers for each row of `features`, and their length. Like rows lie close
@@ -117,9 +125,10 @@ fn embedding(matrix: &Matrix, run: &Run) -> Result<Dense, ModelError> {
     Ok(if matrix.blocks().is_empty() { rows.with_unit_rows() } else { rows })
 }
 
-fn neighbor_graph(matrix: &Matrix, run: &Run) -> Result<Option<Graph>, ModelError> {
+fn neighbor_graph(matrix: &Matrix, search: Search, run: &Run) -> Result<Option<Graph>, ModelError> {
     let rows = embedding(matrix, run)?;
-    match Rows::new(rows.padded(), rows.stride()).and_then(|rows| Knn::default().fit(&rows, run)) {
+    let knn = Knn { search, ..Knn::default() };
+    match Rows::new(rows.padded(), rows.stride()).and_then(|rows| knn.fit(&rows, run)) {
         Err(KnnError::Cancelled(cancelled)) => Err(cancelled.into()),
         fit => Ok(fit.ok().map(|fit| fit.graph)),
     }
@@ -153,7 +162,7 @@ fn compress(walk: Walk, matrix: &Matrix, rank: usize, run: &Run) -> Result<Dense
 /// Grows with the correlation, across the edges, of what linear models make of random labels.
 fn agreement(walk: Walk, matrix: &Matrix) -> f32 {
     let some = Vec::from_iter((0..matrix.rows()).step_by(matrix.rows().div_ceil(SAMPLED_NODES)));
-    let (mut labels, mut stream) = (Dense::zeros(some.len(), 16), Seed::default().stream());
+    let (mut labels, mut stream) = (Dense::zeros(some.len(), 8), Seed::default().stream());
     (0..some.len())
         .for_each(|row| labels.row_mut(row).fill_with(|| stream.random_range(-1.0..1.0)));
     labels.centre();
@@ -164,5 +173,5 @@ fn agreement(walk: Walk, matrix: &Matrix) -> f32 {
     });
     let correlation = product[0] / own.rows() as f32;
 
-    (correlation / 0.05).clamp(0.0, 1.0)
+    (correlation / CLEAR_CORRELATION).clamp(0.0, 1.0)
 }

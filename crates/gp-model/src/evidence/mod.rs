@@ -2,7 +2,7 @@
 
 mod features;
 mod relations;
-mod structure;
+mod shape;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -13,7 +13,6 @@ use gp_graph::{Features, Graph, Links, NodeId, Run, Seed};
 pub use self::features::embed;
 pub(crate) use self::features::{Encoded, smoothed};
 pub(crate) use self::relations::{Relations, Side};
-use self::structure::Structure;
 use crate::error::ModelError;
 use crate::sweep::Walk;
 use crate::weights::Weights;
@@ -41,7 +40,7 @@ pub struct Evidence {
     size: Option<(usize, usize)>,
     pub(crate) relations: Relations,
     pub(crate) features: Option<Encoded>,
-    structure: OnceLock<Structure>,
+    shape: OnceLock<Dense>,
 }
 
 impl Evidence {
@@ -59,7 +58,7 @@ impl Evidence {
             Encoded::new(Walk::new(graph, &weights), &relations.sides, features, extras, &run)
         };
         let features = extras.features.map(encode).transpose()?.flatten();
-        Ok(Self { size, relations, features, structure: OnceLock::new() })
+        Ok(Self { size, relations, features, shape: OnceLock::new() })
     }
 
     /// The number of columns that the features became. It is 0 when no row differs from another.
@@ -84,19 +83,11 @@ impl Evidence {
 
     /// Built at the first call. No lock is held meanwhile, since a waiting thread may pick up
     /// another fit.
-    pub(crate) fn structure(&self, graph: &Graph) -> &Structure {
-        self.structure.get().unwrap_or_else(|| {
-            let structure = Structure::new(graph, &self.relations);
-            self.structure.get_or_init(|| structure)
+    pub(crate) fn shape(&self, graph: &Graph) -> &Dense {
+        self.shape.get().unwrap_or_else(|| {
+            let shape = shape::shape(graph, &self.relations);
+            self.shape.get_or_init(|| shape)
         })
-    }
-}
-
-/// Each node's mean of `table` over each of its sides, or over all neighbours if there are none.
-pub(crate) fn side_means(walk: Walk, sides: &[Side], table: &Dense) -> Vec<Dense> {
-    match sides {
-        [] => vec![walk.mean(table)],
-        sides => sides.iter().map(|side| side.mean(table)).collect(),
     }
 }
 

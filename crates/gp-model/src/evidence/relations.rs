@@ -14,6 +14,8 @@ const MOST_KINDS: usize = 6;
 const UNLIKE: usize = MOST_KINDS;
 /// What is left of the weight of an edge that the walk should not follow.
 const MUTED: f32 = 0.003;
+/// The same for a negative link. Those who dislike the same nodes are often alike.
+const FAINT: f32 = 0.05;
 
 #[derive(Default)]
 pub(crate) struct Relations {
@@ -91,7 +93,7 @@ impl Relations {
     pub fn without_unlike(&self, graph: &Graph, weights: Weights) -> Weights {
         match self.sides.last() {
             Some(Side { is_unlike: true, .. }) => weights
-                .times(graph, |entry| if self.groups[entry] == 1 << UNLIKE { MUTED } else { 1.0 }),
+                .times(graph, |entry| if self.groups[entry] == 1 << UNLIKE { FAINT } else { 1.0 }),
             _ => weights,
         }
     }

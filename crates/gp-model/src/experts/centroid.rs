@@ -7,33 +7,54 @@ use super::linear::features;
 use super::table::Table;
 use crate::combine::Signal;
 use crate::expert::{Definition, Stage, Training};
-use crate::regime::Regimes;
+use crate::plan::Plan;
+use crate::regime::{Regime, Regimes};
 use crate::source::Source;
 
 pub(super) const OWN: Definition = Definition {
-    signals: &[Signal::fitted("class centres", 0.25, 0.5)],
-    trust: Regimes::of(1.0, 0.4, 2.4),
+    signals: &[Signal::fitted("class centres", 0.33, 0.5)],
+    trust: Regimes::only(Regime::Both).and(Regime::Features, 1.8),
     source: Source::Features,
     stage: Stage::Taught,
-    copies: |evidence, plan| usize::from(evidence.features.is_some() && plan.teaches),
-    fit: |training, run| Table::standardised(nearness(training), training, run),
+    copies: |_, plan| plan.teaching_rounds.min(1),
+    fit: |training, run| {
+        Table::Kept(centred(nearness(training), training)).standardised(training, run)
+    },
 };
 
 pub(super) const SMOOTH: Definition = Definition {
-    signals: &[Signal::fitted("smoothed class centres", 0.25, 0.5)],
-    trust: Regimes::of(1.0, 0.0, 0.0),
+    signals: &[Signal::fitted("smoothed class centres", 0.45, 0.5)],
+    trust: Regimes::only(Regime::Both),
     source: Source::NearbyFeatures,
     fit: |training, run| {
-        let mut scores = training.walk.smooth(nearness(training), 4, run)?;
-        scores.centre();
-        Table::standardised(scores, training, run)
+        let hops = Plan::hops(training.walk.graph) / 2;
+        let scores = training.walk.smooth(nearness(training), hops, run)?;
+        Table::Kept(centred(scores, training)).standardised(training, run)
     },
     ..OWN
 };
 
+/// Centring on all nodes would give the classes equal parts of them, and centring on the few known
+/// ones would be noisy. So it blends the two.
+fn centred(mut scores: Dense, Training { batch, .. }: &Training) -> Dense {
+    const OF_KNOWN: f32 = 0.75;
+    let mut means = scores.means();
+    means.iter_mut().for_each(|mean| *mean *= 1.0 - OF_KNOWN);
+    for fold in batch.folds() {
+        let part = OF_KNOWN / batch.sizes[fold].iter().sum::<usize>() as f32;
+        for label in batch.labels.iter().filter(|label| label.is_seen_by(fold)) {
+            let row = scores.row(label.node.index());
+            batch.columns_of(fold).for_each(|column| means[column] += part * row[column]);
+        }
+    }
+    scores.subtract(&means);
+    scores
+}
+
 /// Each centred row's product with the direction of each class's centre, which it has no part in.
 fn nearness(training: &Training) -> Dense {
-    let (matrix, beliefs) = (&features(training).matrix, training.beliefs.expect("it is taught"));
+    let (matrix, beliefs) =
+        (&features(training.evidence).matrix, training.beliefs.expect("it is taught"));
     let (nodes, means) = (beliefs.rows() as f32, beliefs.means());
     let mut parts = beliefs.clone();
     parts.update(|_, row| {
@@ -51,6 +72,5 @@ fn nearness(training: &Training) -> Dense {
         let terms = row.iter_mut().zip(parts.row(node)).zip(&scales);
         terms.for_each(|((score, part), scale)| *score = (*score - spreads[node] * part) * scale);
     });
-    scores.centre();
     scores
 }

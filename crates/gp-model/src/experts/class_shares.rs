@@ -5,7 +5,7 @@ use crate::combine::Signal;
 use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, vectorized};
 use crate::reach::Reached;
-use crate::regime::Regimes;
+use crate::regime::{Regime, Regimes};
 use crate::source::Source;
 use crate::sweep::Block;
 
@@ -17,7 +17,7 @@ pub(super) const EXPERT: Definition = Definition {
         Signal::covariate("connected to a label", 0.3),
         Signal::covariate("connected to no label", 1.0),
     ],
-    trust: Regimes::of(0.35, 1.0, 0.0),
+    trust: Regimes::ALIKE,
     source: Source::ClassShares,
     stage: Stage::Graph,
     copies: |_, _| 1,
@@ -27,12 +27,12 @@ pub(super) const EXPERT: Definition = Definition {
     },
 };
 
-/// The experts on features leave the shares out, where the diffusion has them built in.
-pub(super) const BESIDE_FEATURES: Definition = Definition {
-    signals: &[Signal::score("share of the labels, beside features", 0.8, 0.1)],
-    trust: Regimes::of(0.8, 0.0, 1.0),
+/// The experts on features and on patterns of links leave the shares out, where the diffusion has them built in.
+pub(super) const BESIDE_OTHERS: Definition = Definition {
+    signals: &[Signal::offset("share of the labels, beside other evidence")],
+    trust: Regimes::ALIKE.and(Regime::Graph, 0.0).and(Regime::Both, 0.7),
     stage: Stage::Evidence,
-    copies: |evidence, _| evidence.features.iter().len(),
+    copies: |evidence, plan| usize::from(evidence.features.is_some() || plan.weighs_structure),
     fit: |Training { batch, .. }, _| {
         Ok(Box::new(LogShares(batch.shares().into_iter().map(f32::ln).collect())))
     },

@@ -5,7 +5,7 @@ use crate::diffusion::diffuse;
 use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, ln_share, vectorized};
 use crate::reach::Reached;
-use crate::regime::Regimes;
+use crate::regime::{Regime, Regimes};
 use crate::smoothing::{STAY, Smoothed, smooth};
 use crate::source::Source;
 use crate::sweep::Block;
@@ -18,7 +18,7 @@ pub(super) const EXPERT: Definition = Definition {
         // Any less, and two held-out labels can give those nodes a class that won nothing elsewhere.
         Signal::score("predicted share of the graph, where no label reaches", 0.3, 0.0),
     ],
-    trust: Regimes::of(0.35, 1.0, 0.0),
+    trust: Regimes::only(Regime::Graph).and(Regime::Both, 0.35),
     source: Source::NearbyLabels,
     stage: Stage::Graph,
     copies: |_, _| 1,

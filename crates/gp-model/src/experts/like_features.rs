@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use gp_graph::{Components, Labels, Run};
+use gp_graph::{Components, Graph, Labels, Run};
 
 use super::linear::{OWN, features};
-use crate::batch::Batch;
 use crate::combine::Signal;
 use crate::diffusion::diffuse;
+use crate::evidence::Evidence;
 use crate::expert::{Definition, Expert, Fitted, Query, Training};
 use crate::lanes::{Lane, ln_share, vectorized};
 use crate::plan::{Plan, Stats};
@@ -27,9 +27,13 @@ struct LikeFeatures {
     smoothed: Smoothed,
 }
 
+fn neighbors(evidence: &Evidence) -> &Graph {
+    features(evidence).neighbors.as_ref().expect("there is no copy without it")
+}
+
 fn fit(training: &Training, run: &Run) -> Fitted {
-    let graph = features(training).neighbors.as_ref().expect("there is no copy without it");
-    let batch: Batch = training.batch.on(&Arc::new(Components::of(graph)));
+    let graph = neighbors(training.evidence);
+    let batch = training.batch.on(&Arc::new(Components::of(graph)));
     let mut labels = vec![None; graph.node_count()];
     batch.labels.iter().for_each(|label| labels[label.node] = Some(label.class));
     let known = Labels::new(batch.classes, labels).expect("the classes are the batch's");
@@ -43,9 +47,7 @@ fn fit(training: &Training, run: &Run) -> Fitted {
 impl Expert for LikeFeatures {
     fn score(&self, query: &Query, scratch: &mut Block, out: &mut [Lane]) {
         let &Query { evidence, batch, fold, nodes, .. } = query;
-        let Some(graph) = evidence.features.as_ref().and_then(|it| it.neighbors.as_ref()) else {
-            return;
-        };
+        let graph = neighbors(evidence);
         let walk = Walk::new(graph, &self.weights);
         let means = scratch.averaged(&walk, self.smoothed.beliefs.view(), nodes, STAY);
         out.copy_from_slice(&means[batch.columns_of(fold)]);

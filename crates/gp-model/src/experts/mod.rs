@@ -6,11 +6,12 @@ mod degree;
 mod diffusion;
 mod like_features;
 mod linear;
+mod links;
 mod neighbors;
+mod nonlinear;
 mod role;
 mod sides;
 mod table;
-mod trees;
 
 use crate::expert::Definition;
 
@@ -19,16 +20,18 @@ pub(crate) static EXPERTS: &[Definition] = &[
     neighbors::EXPERT,
     class_shares::EXPERT,
     degree::EXPERT,
-    class_shares::BESIDE_FEATURES,
+    class_shares::BESIDE_OTHERS,
     sides::ALIKE,
     sides::UNLIKE,
-    linear::LINKS,
+    links::EXPERT,
     role::EXPERT,
     linear::OWN,
     linear::SMOOTH,
     linear::WIDE,
+    linear::NEAR,
     like_features::EXPERT,
     centroid::OWN,
     centroid::SMOOTH,
-    trees::EXPERT,
+    nonlinear::TREES,
+    nonlinear::NETWORK,
 ];

@@ -6,7 +6,7 @@ use crate::buffer::View;
 use crate::combine::Signal;
 use crate::expert::{Definition, Expert, Query, Stage, Training};
 use crate::lanes::{Lane, vectorized};
-use crate::regime::Regimes;
+use crate::regime::{Regime, Regimes};
 use crate::scores::Scores;
 use crate::source::Source;
 use crate::sweep::Block;
@@ -16,7 +16,7 @@ pub(super) const EXPERT: Definition = Definition {
         Signal::score("known neighbours", 0.35, 0.6).by_class_pair(0.4),
         Signal::score("known nodes two steps away", 0.0, 0.4),
     ],
-    trust: Regimes::of(0.35, 1.0, 0.0),
+    trust: Regimes::only(Regime::Graph).and(Regime::Both, 0.35),
     source: Source::NearbyLabels,
     stage: Stage::Graph,
     copies: |_, _| 1,

@@ -43,5 +43,5 @@ fn count(
     }
     let mut counts = side.links.times(&labels);
     counts.update(|_, row| row.iter_mut().for_each(|count| *count = ln(1.0 + *count)));
-    Table::plain(counts, training)
+    Table::Kept(counts).plain(training)
 }
