@@ -124,7 +124,10 @@ fn bag(counts: &Sparse) -> (f32, Sparse) {
     let rows = || (0..counts.rows()).map(|row| counts.row(row));
     let is_counted = rows().flatten().any(|(_, value)| value.abs() > 1.0);
     let damp = |value: f32| if is_counted { value.abs().ln_1p().copysign(value) } else { value };
-    let rarity = |&size: &usize| 1.0 + ((1 + counts.rows()) as f32 / (1 + size) as f32).ln();
+    // Fractions have been weighted already.
+    let power = f32::from(rows().flatten().all(|(_, value)| value == value as i32 as f32));
+    let rarity =
+        |&size: &usize| 1.0 + power * ((1 + counts.rows()) as f32 / (1 + size) as f32).ln();
     let rarities = Vec::from_iter(counts.column_sizes().iter().map(rarity));
     let weighted = rows().map(|row| row.map(|(at, value)| (at, damp(value) * rarities[at])));
     (BAG, Sparse::from_rows(counts.columns(), weighted).with_unit_rows())

@@ -45,6 +45,15 @@ impl<'a> View<'a> {
         Self { values: Values::Exact(table.padded()), stride: table.stride() }
     }
 
+    /// Without its first `columns`.
+    pub fn skipping(self, columns: usize) -> Self {
+        let values = match self.values {
+            Values::Exact(values) => Values::Exact(&values[columns..]),
+            Values::Rounded(values) => Values::Rounded(&values[columns..]),
+        };
+        Self { values, ..self }
+    }
+
     /// Fills `out` from the start of a row on.
     pub fn copy(self, row: usize, out: &mut [f32]) {
         match self.values {

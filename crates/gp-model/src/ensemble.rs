@@ -230,7 +230,7 @@ impl Ensemble {
             wanted.push(combiner.is_none_or(|combiner| combiner.heeds(width)));
             width += signal.width(self.batch.classes);
         }
-        let scratch = Block::new(self.batch.columns_of(fold).end);
+        let scratch = Block::of_some(self.batch.columns_of(fold));
         Scoring { ensemble: self, setting, fold, wanted, scratch, values: vec![Lane::ZERO; width] }
     }
 }

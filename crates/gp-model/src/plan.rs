@@ -140,7 +140,7 @@ impl Plan {
 
     /// The hops over which features are averaged. They reach far enough sooner in a dense graph.
     pub(crate) fn hops(graph: &Graph) -> usize {
-        (40 * graph.node_count() / graph.edge_count().max(1)).clamp(4, 16)
+        (40 * graph.node_count() / graph.edge_count().max(1)).clamp(4, 8)
     }
 
     /// How the nearest features of so many nodes are found, if that can be done in passing.

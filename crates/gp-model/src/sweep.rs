@@ -208,6 +208,8 @@ fn add_scaled<T: Stored, const W: usize>(sum: &mut [f32; W], factor: f32, row: &
 
 /// Scratch that brings the first columns of a table, at up to a block of nodes, into lanes.
 pub(crate) struct Block {
+    /// The columns before this one are skipped, and their lanes mean nothing.
+    first: usize,
     width: usize,
     rows: Vec<f32>,
     pub lanes: Vec<Lane>,
@@ -215,22 +217,31 @@ pub(crate) struct Block {
 
 impl Block {
     pub fn new(columns: usize) -> Self {
-        let width = stride_for(columns);
-        Self { width, rows: vec![0.0; LANES * width], lanes: lanes::room_for(columns) }
+        Self::of_some(0..columns)
+    }
+
+    /// For when only these `columns` matter.
+    pub fn of_some(columns: Range<usize>) -> Self {
+        let end = stride_for(columns.end);
+        let first = columns.start / 4 * 4;
+        let width = stride_for(columns.end - first);
+        let (first, lanes) = (first.min(end - width), lanes::room_for(columns.end));
+        Self { first, width, rows: vec![0.0; LANES * width], lanes }
     }
 
     /// The rows of `nodes`, which are in ascending order.
     pub fn own(&mut self, table: View, nodes: &[NodeId]) -> &mut [Lane] {
+        let (table, lanes) = (table.skipping(self.first), &mut self.lanes[self.first..]);
         if let Values::Exact(values) = table.values
             && nodes.len() == LANES
             && nodes[LANES - 1].index() - nodes[0].index() == LANES - 1
         {
-            lanes::read(&values[nodes[0].index() * table.stride..], table.stride, &mut self.lanes);
+            lanes::read(&values[nodes[0].index() * table.stride..], table.stride, lanes);
         } else {
             for (copy, &node) in self.rows.chunks_mut(self.width).zip(nodes) {
                 table.copy(node.index(), copy);
             }
-            lanes::read(&self.rows, self.width, &mut self.lanes);
+            lanes::read(&self.rows, self.width, lanes);
         }
         &mut self.lanes
     }
@@ -243,8 +254,8 @@ impl Block {
         nodes: &[NodeId],
         stay: f32,
     ) -> &mut [Lane] {
-        walk.average(table, nodes, stay, &mut self.rows, self.width);
-        lanes::read(&self.rows, self.width, &mut self.lanes);
+        walk.average(table.skipping(self.first), nodes, stay, &mut self.rows, self.width);
+        lanes::read(&self.rows, self.width, &mut self.lanes[self.first..]);
         &mut self.lanes
     }
 }

@@ -34,10 +34,12 @@ pub(super) const SMOOTH: Definition = Definition {
     ..OWN
 };
 
+/// The part that the known nodes have in the point on which the scores are centred.
+const OF_KNOWN: f32 = 0.75;
+
 /// Centring on all nodes would give the classes equal parts of them, and centring on the few known
 /// ones would be noisy. So it blends the two.
 fn centred(mut scores: Dense, Training { batch, .. }: &Training) -> Dense {
-    const OF_KNOWN: f32 = 0.75;
     let mut means = scores.means();
     means.iter_mut().for_each(|mean| *mean *= 1.0 - OF_KNOWN);
     for fold in batch.folds() {
