@@ -17,8 +17,10 @@ use crate::reweigh::choose_weights;
 use crate::sweep::Walk;
 use crate::weights::Weights;
 
-/// Experts that leave one in so many of the errors of guessing need no help.
+/// Experts that leave one in so many of the errors of guessing need no help from patterns of links.
 const SOLVED: usize = 20;
+/// Features can mend far more.
+const SOLVED_DESPITE_FEATURES: usize = 200;
 
 /// The labels, and how they will be held out.
 pub(crate) struct Problem {
@@ -81,8 +83,9 @@ impl Problem {
         if is_whole && self.plan.is_large && !self.needs_features(graph, evidence) {
             let trained = first_stage.map_or_else(|| self.train(setting, false, run), Ok)?;
             let (combiner, held_out) = self.combine(setting, &trained, run)?;
+            let ratio = if evidence.features.is_some() { SOLVED_DESPITE_FEATURES } else { SOLVED };
             is_whole = held_out
-                .is_none_or(|it| SOLVED * (it.labels - it.right) > it.labels - it.commonest);
+                .is_none_or(|it| ratio * (it.labels - it.right + 1) > it.labels - it.commonest);
             (first_stage, combined) = (Some(trained), (!is_whole).then_some((combiner, held_out)));
         }
         let trained = match first_stage.filter(|_| !is_whole || self.spare_folds() >= 0) {

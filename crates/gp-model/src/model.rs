@@ -28,6 +28,8 @@ use crate::weights::Weights;
 const ROWS: [usize; 2] = [3, 12];
 /// The same with features.
 const ROWS_WITH_FEATURES: [usize; 2] = [12, 24];
+/// What each direction, sign and kind of link adds for each node.
+const ROWS_A_SIDE: usize = 4;
 
 /// The experts and their combiner, fitted to the labels of one graph.
 ///
@@ -82,7 +84,8 @@ impl<G: Deref<Target = Graph>> Model<G> {
         known: &Labels,
         run: &Run,
     ) -> Result<Self, ModelError> {
-        let rows = if evidence.features.is_some() { ROWS_WITH_FEATURES } else { ROWS };
+        let [rows, held_out] = if evidence.features.is_some() { ROWS_WITH_FEATURES } else { ROWS };
+        let rows = [rows + ROWS_A_SIDE * evidence.relations.sides.len(), held_out];
         ModelError::check_input(&graph, known, rows)?;
         evidence.check_fits(&graph)?;
         let kept = earlier.map(|fit| Arc::clone(&fit.problem.components));

@@ -61,7 +61,7 @@ pub struct Plan {
     pub weighs_class_pairs: bool,
     /// Whether enough are held out to tell the powers of even similar weights apart.
     pub tunes_similar_weights: bool,
-    /// Whether enough are held out to weigh the patterns of a node's links.
+    /// Whether enough are held out to weigh the patterns of a node's links, and their tables are small.
     pub weighs_structure: bool,
     /// Whether enough are held out for trees and a neural network on a table.
     pub learns_rules: bool,
@@ -83,7 +83,7 @@ impl Plan {
         let scarcity = (present.clone().count() as f32 / labels as f32).sqrt();
         let cycles_a_node = (edges as f32 / nodes as f32 - 1.0).max(0.0);
         let hops = (4.0 + 2.5 * scarcity) * (3.0 - 10.0 * cycles_a_node).max(1.0) * distance;
-        let steps = (hops.round() as usize).clamp(4, affordable_sweeps.clamp(20, 1000));
+        let steps = ((hops).round() as usize).clamp(4, affordable_sweeps.clamp(20, 1000));
 
         let (parts, mut folds, spare) = Self::folds(class_sizes);
         if affordable_sweeps < 20 {
@@ -107,7 +107,7 @@ impl Plan {
             bootstrap_draws: if held_out < FEW_LABELS { bootstrap_draws } else { 0 },
             weighs_class_pairs: classes * classes <= held_out.min(ENOUGH_LABELS),
             tunes_similar_weights: spare >= ENOUGH_LABELS,
-            weighs_structure: held_out >= 2 * FEW_LABELS,
+            weighs_structure: held_out >= 2 * FEW_LABELS && nodes * classes <= SHARED_SCORES,
             learns_rules: held_out >= MANY_LABELS,
             teaching_rounds: 0,
             is_large: affordable_sweeps < 50,

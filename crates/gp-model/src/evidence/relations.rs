@@ -57,6 +57,10 @@ impl Relations {
         }
         let of_links = groups_of(links);
         let present = Vec::from_iter((0..=UNLIKE).filter(|group| of_links.contains(group)));
+        let is_grouped = present.iter().any(|&group| group > 0);
+        if !is_directed && !is_grouped && links.pairs.len() == graph.edge_count() {
+            return Ok(Self::default());
+        }
         let (mut groups, mut listings) =
             (vec![0; graph.targets().len()], vec![[0.0f32; 2]; graph.targets().len()]);
         for (&[source, target], group) in links.pairs.iter().zip(&of_links) {
@@ -72,7 +76,6 @@ impl Relations {
         if repeats.iter().all(|&count| count == repeats[0]) {
             repeats = Vec::new();
         }
-        let is_grouped = present.iter().any(|&group| group > 0);
         let sides = present.iter().filter(|_| is_directed || is_grouped).flat_map(|&group| {
             let own = Vec::from_iter((0..of_links.len()).filter(|&at| of_links[at] == group));
             let out = matrix(graph.node_count(), links, &own, is_directed);

@@ -35,9 +35,12 @@ pub(super) const NETWORK: Definition = Definition {
 /// The root of the mean square of the network's inputs.
 const INPUT_SIZE: f32 = 0.8;
 
-/// The features, if some are dense numbers and the labels are enough. Words need no such rules.
+/// The features, if they are few or some are dense, and the labels are enough. Words need no such rules.
 fn table<'a>(evidence: &'a Evidence, plan: &Plan) -> Option<&'a Encoded> {
-    evidence.features.as_ref().filter(|it| plan.learns_rules && !it.matrix.blocks().is_empty())
+    evidence
+        .features
+        .as_ref()
+        .filter(|it| plan.learns_rules && (it.is_narrow() || !it.matrix.blocks().is_empty()))
 }
 
 /// Scores some rows in a fold.
