@@ -92,6 +92,11 @@ impl Relations {
         })
     }
 
+    /// The sides of each kind of link, and then those of the negative ones.
+    pub fn by_group(&self) -> impl ExactSizeIterator<Item = &[Side]> {
+        self.sides.chunks(1 + usize::from(self.is_directed))
+    }
+
     /// With the edges that only negative links list muted.
     pub fn without_unlike(&self, graph: &Graph, weights: Weights) -> Weights {
         match self.sides.last() {

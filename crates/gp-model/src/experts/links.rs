@@ -1,5 +1,5 @@
 //! A ridge regression on which nodes a node is linked to. Nodes that share neighbours are often
-//! alike, even where neighbours are not.
+//! alike, even where neighbours are not. Each kind of link has its own, since some may be noise.
 
 use gp_features::{Matrix, Sparse};
 use gp_graph::NodeId;
@@ -7,7 +7,7 @@ use gp_graph::NodeId;
 use super::linear::ridge;
 use crate::combine::Signal;
 use crate::evidence::Evidence;
-use crate::expert::{Definition, Stage};
+use crate::expert::{Definition, Stage, Training};
 use crate::regime::{Regime, Regimes};
 use crate::source::Source;
 use crate::sweep::Walk;
@@ -17,13 +17,18 @@ pub(super) const EXPERT: Definition = Definition {
     trust: Regimes::only(Regime::Structure),
     source: Source::LinkPatterns,
     stage: Stage::Evidence,
-    copies: |_, plan| plan.weighs_structure.into(),
-    fit: |training, run| ridge(rows, 0.5, training, run),
+    copies: |evidence, plan| {
+        usize::from(plan.weighs_structure) * evidence.relations.by_group().len().max(1)
+    },
+    fit: |training @ &Training { copy, .. }, run| {
+        ridge(move |walk, evidence, nodes| rows(walk, evidence, copy, nodes), 0.5, training, run)
+    },
 };
 
-/// Rows of the adjacency matrix, or of each side's, of length 1 and with less weight on hubs.
-fn rows(walk: Walk, evidence: &Evidence, nodes: &[usize]) -> Matrix {
-    let (count, sides) = (walk.graph.node_count(), &evidence.relations.sides);
+/// Rows of the adjacency matrix, or of one `group`'s sides, of length 1 and with less weight on hubs.
+fn rows(walk: Walk, evidence: &Evidence, group: usize, nodes: &[usize]) -> Matrix {
+    let (count, sides) =
+        (walk.graph.node_count(), evidence.relations.by_group().nth(group).unwrap_or(&[]));
     let rarity = |other: usize| (walk.degree(NodeId::new(other)) + 1.0).sqrt().sqrt().recip();
     let rows = if sides.is_empty() {
         let entry =

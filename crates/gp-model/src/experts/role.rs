@@ -12,8 +12,12 @@ use crate::expert::{Definition, Fitted, Training};
 use crate::lanes::{LANES, Lane, exp, vectorized};
 use crate::sample::informed_sample;
 
-pub(super) const EXPERT: Definition =
-    Definition { signals: &[Signal::fitted("role", 0.6, 0.4)], fit, ..links::EXPERT };
+pub(super) const EXPERT: Definition = Definition {
+    signals: &[Signal::fitted("role", 0.6, 0.4)],
+    copies: |_, plan| plan.weighs_structure.into(),
+    fit,
+    ..links::EXPERT
+};
 
 /// A column that hardly varies is not blown up to a deviation of 1.
 const LEAST_DEVIATION: f32 = 0.05;
