@@ -7,6 +7,7 @@ mod ci;
 mod data;
 mod evidence;
 mod formats;
+mod honesty;
 mod peers;
 mod pinned;
 mod pytest;
@@ -26,6 +27,7 @@ enum Task {
     CheckFormats(formats::CheckFormats),
     CheckAccuracy(pinned::CheckAccuracy),
     Accuracy(accuracy::Accuracy),
+    Honesty(honesty::Honesty),
     Bench(bench::Bench),
     Rank(rank::Ranking),
     Reproduce(reproduce::Reproduce),
@@ -39,6 +41,7 @@ fn main() -> std::process::ExitCode {
         Task::CheckFormats(task) => task.run(),
         Task::CheckAccuracy(task) => task.run(),
         Task::Accuracy(task) => task.run(),
+        Task::Honesty(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Rank(task) => task.run(),
         Task::Reproduce(task) => task.run(),

@@ -43,7 +43,7 @@ const NODES_PER_TASK: usize = 4096;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn hub_forest(graph: &Graph, run: &Run) -> Result<Forest, Cancelled> {
-    let rows = Rows { graph, heaviest: graph.max_weight() };
+    let rows = Rows::of(graph);
     let likeness = Likeness::new(graph, |weight| rows.relative(weight), run.seed);
     let mut trees = Trees::new(&rows.pulls(run));
     for round in 0.. {
@@ -55,14 +55,18 @@ pub fn hub_forest(graph: &Graph, run: &Run) -> Result<Forest, Cancelled> {
     Ok(Forest::from_parents(&trees.parents, None).expect("only different trees were joined"))
 }
 
-struct Rows<'g> {
+pub(crate) struct Rows<'g> {
     graph: &'g Graph,
     heaviest: f64,
 }
 
-impl Rows<'_> {
+impl<'g> Rows<'g> {
+    pub fn of(graph: &'g Graph) -> Self {
+        Self { graph, heaviest: graph.max_weight() }
+    }
+
     #[inline]
-    fn relative(&self, weight: f64) -> f64 {
+    pub fn relative(&self, weight: f64) -> f64 {
         (weight / self.heaviest).max(FAINTEST)
     }
 
@@ -79,7 +83,7 @@ impl Rows<'_> {
         })
     }
 
-    fn pulls(&self, run: &Run) -> Vec<f32> {
+    pub fn pulls(&self, run: &Run) -> Vec<f32> {
         let for_all = |value: &(dyn Fn(NodeId) -> f64 + Sync)| {
             let mut values = memory::with_capacity(self.graph.node_count());
             let ids = (0..self.graph.node_count()).into_par_iter().with_min_len(NODES_PER_TASK);
@@ -233,7 +237,7 @@ mod tests {
         let weighted = with_random_weights(&sparse, 3.0, Seed(2)).unwrap();
         for graph in [sparse, weighted, grid(40, 40, 2, Seed(3)).unwrap().graph] {
             let run = Run::seeded(4);
-            let rows = Rows { graph: &graph, heaviest: graph.max_weight() };
+            let rows = Rows::of(&graph);
             let pulls = rows.pulls(&run);
             let likeness = Likeness::new(&graph, |weight| rows.relative(weight), run.seed);
             let total = |node| graph.edges_at(node).map(|edge| edge.weight).sum::<f64>();

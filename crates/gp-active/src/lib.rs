@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod adversary;
+mod cover;
 mod error;
 mod forks;
 mod hubs;
@@ -11,6 +12,7 @@ mod sel;
 mod select;
 mod splitter;
 
+pub use cover::Places;
 pub use error::ActiveError;
 pub use forks::fork_closure;
 pub use hubs::hub_forest;

@@ -7,7 +7,7 @@ use gp_graph::{Graph, NodeId, Seed, memory};
 use rand::RngExt;
 use rayon::prelude::*;
 
-const SIGNALS: usize = 16;
+pub(crate) const SIGNALS: usize = 16;
 const SWEEPS: usize = 6;
 /// The share of its own signals that a node keeps in a sweep, or two-sided graphs would oscillate.
 const STAY: f32 = 0.25;
@@ -30,6 +30,11 @@ impl Likeness {
         if graph.edge_count() > MOST_EDGES {
             return Self(Vec::new());
         }
+        Self::after(SWEEPS, graph, relative, seed)
+    }
+
+    /// With any number of sweeps, on a graph of any size.
+    pub fn after(sweeps: usize, graph: &Graph, relative: impl Fn(f64) -> f64, seed: Seed) -> Self {
         let narrow = |all: &[f64]| Vec::from_iter(all.iter().map(|&w| relative(w) as f32));
         let (targets, weights) = (graph.targets(), graph.weights().map(narrow));
         let weight = |entry: usize| weights.as_ref().map_or(1.0, |weights| weights[entry]);
@@ -43,7 +48,7 @@ impl Likeness {
         };
         let mut signals = memory::collect(degrees.iter().map(noise));
         let mut next = memory::with_capacity(signals.len());
-        for _ in 0..SWEEPS {
+        for _ in 0..sweeps {
             let average = |node: usize| {
                 let (signals, scale) = (&signals[..], (1.0 - STAY) / degrees[node]);
                 let mut sum = added(Signals::default(), STAY, &signals[node]);
@@ -68,6 +73,11 @@ impl Likeness {
             std::mem::swap(&mut signals, &mut next);
         }
         Self(signals)
+    }
+
+    /// The signals of a node, if they were worked out.
+    pub fn signals(&self, node: NodeId) -> [f32; SIGNALS] {
+        self.0[node].0
     }
 
     /// Starts loading what [`between`](Self::between) needs of `node`.

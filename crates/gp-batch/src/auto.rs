@@ -46,6 +46,10 @@ impl Predictor for Auto {
 }
 
 impl Predictor for Informed {
+    fn evidence(&self) -> Option<&Evidence> {
+        Some(&self.0)
+    }
+
     fn predict(&self, graph: &Graph, known: &Labels, run: &Run) -> Result<Prediction> {
         Ok(Model::fit_with(graph, Arc::clone(&self.0), known, run)?.predict())
     }
@@ -60,6 +64,8 @@ impl Predictor for Informed {
     }
 }
 
+/// Each question is one class against the rest, so no node is of neither.
 fn with_refit(model: Model<&Graph>) -> (Prediction, Refit<'_>) {
-    (model.predict(), Box::new(move |known, run| Ok(model.refit(known, run)?.predict())))
+    let first = model.predict_untempered();
+    (first, Box::new(move |known, run| Ok(model.refit(known, run)?.predict_untempered())))
 }

@@ -1,7 +1,7 @@
 //! The interface of all methods.
 
 use gp_graph::{Graph, Labels, Run};
-use gp_model::{Prediction, Question, Scores};
+use gp_model::{Evidence, Prediction, Question, Scores};
 
 use crate::Result;
 
@@ -17,7 +17,12 @@ pub trait Predictor: Sync {
     /// [`MAX_SCORES`](crate::MAX_SCORES), or it is cancelled.
     fn predict(&self, graph: &Graph, known: &Labels, run: &Run) -> Result<Prediction>;
 
-    /// The same for the first of several labellings, with a way to predict the others that reuses
+    /// What it knows besides the graph.
+    fn evidence(&self) -> Option<&Evidence> {
+        None
+    }
+
+    /// Like [`predict`](Self::predict) for the first of several labellings, with a way to predict the others that reuses
     /// what the method has learnt of the graph.
     ///
     /// # Errors

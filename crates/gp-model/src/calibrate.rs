@@ -7,7 +7,7 @@ use gp_graph::{Components, Graph, Labels, NodeId, Run};
 use crate::combine::{Combiner, Examples, Signal};
 use crate::error::ModelError;
 use crate::folds::deal;
-use crate::held_out::HeldOut;
+use crate::held_out::Tests;
 use crate::lanes::{self, LANES, Lane, vectorized};
 use crate::plan::Plan;
 use crate::prediction::Prediction;
@@ -86,7 +86,7 @@ pub fn calibrate<E: From<ModelError>>(
     }
     let mut combiner = Combiner::new(&SIGNALS, classes, false, 0).with_scale(0.0, 1.0);
     combiner.fit(examples.iter());
-    let held_out = HeldOut::count(&combiner.judge(examples.iter()), known, &components);
+    let held_out = Tests::new(combiner.judge(examples.iter()), known, &components);
 
     let (reach, combiner) = (&Reach::new(&components, known.known()), &combiner);
     let is_reached = |node| reach.at(node) != Reached::ByNone;

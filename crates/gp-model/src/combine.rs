@@ -7,6 +7,7 @@
 
 use gp_graph::{ClassId, Labels, NodeId};
 
+use crate::held_out::Tested;
 use crate::lanes::{self, Lane, vectorized};
 use crate::minimise::minimise;
 
@@ -176,10 +177,21 @@ impl Combiner {
         best.into_iter().zip(lanes::largest(&classes).0)
     }
 
-    /// Each node of the `examples`, with its predicted class.
-    pub fn judge<'a>(&self, examples: impl Blocks<'a>) -> Vec<(NodeId, ClassId)> {
-        let pairs = examples.flat_map(|block| block.truth.iter().zip(self.answers(&block.values)));
-        pairs.map(|(&(node, _), (class, _))| (node, class)).collect()
+    /// The answer for each of the `examples`.
+    pub fn judge<'a>(&self, examples: impl Blocks<'a>) -> Vec<Tested> {
+        let (mut classes, mut answers) = (vec![Lane::ZERO; self.classes], Vec::new());
+        for block in examples {
+            self.predict(&block.values, &mut classes);
+            let best = lanes::best_classes(&classes);
+            answers.extend(block.truth.iter().enumerate().map(|(place, &(node, truth))| Tested {
+                node,
+                truth,
+                label: ClassId::new(best[place] as usize),
+                probabilities: classes.iter().map(|class| class.0[place]).collect(),
+                weight: 1.0,
+            }));
+        }
+        answers
     }
 
     /// Minimises the log-loss on `examples` plus the priors' penalty, and returns that minimum.
@@ -221,10 +233,10 @@ impl Combiner {
         loss
     }
 
-    /// Fits, and returns the predicted class of each example, from a fit that has not seen it.
+    /// Fits, and returns the answer for each example, from a fit that has not seen it.
     ///
     /// A doubted score that adds next to nothing loses its weight, and need not be computed.
-    pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<(NodeId, ClassId)> {
+    pub fn cross_fit(&mut self, examples: &[Examples]) -> Vec<Tested> {
         let unfitted = self.clone();
         self.fit(examples.iter());
         let labels = examples.iter().map(|block| block.truth.len()).sum::<usize>() as f64;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gp_graph::{Cancelled, Components, Graph, Labels, NodeId, Run};
+use gp_graph::{Cancelled, Components, Graph, Labels, NodeId, Run, Seed};
 
 use crate::batch::Batch;
 use crate::bootstrap::bootstrap;
@@ -10,7 +10,7 @@ use crate::combine::{Combiner, Examples};
 use crate::ensemble::{Ensemble, Setting};
 use crate::evidence::Evidence;
 use crate::folds::deal;
-use crate::held_out::HeldOut;
+use crate::held_out::Tests;
 use crate::plan::{Plan, Stats};
 use crate::reach::{Reach, Reached};
 use crate::reweigh::choose_weights;
@@ -38,7 +38,7 @@ pub(crate) struct Fit {
     /// Its first fold answers.
     pub ensemble: Ensemble,
     pub combiner: Combiner,
-    pub held_out: Option<HeldOut>,
+    pub held_out: Tests,
 }
 
 /// The experts on one choice of weights, and their out-of-fold scores.
@@ -57,7 +57,8 @@ impl Problem {
     ) -> Self {
         let plan = Plan::choose(&Stats::of(graph, known, &Reach::new(&components, known.known())));
         let plan = plan.with(evidence, &known.class_sizes());
-        let mut folds = deal(known, &components, 2, plan.parts, run.seed);
+        let seed = if plan.has_fixed_folds { Seed::default() } else { run.seed };
+        let mut folds = deal(known, &components, 2, plan.parts, seed);
         folds.truncate(plan.folds);
         if !plan.fold_answers {
             folds.insert(0, Vec::new());
@@ -85,6 +86,7 @@ impl Problem {
             let (combiner, held_out) = self.combine(setting, &trained, run)?;
             let ratio = if evidence.features.is_some() { SOLVED_DESPITE_FEATURES } else { SOLVED };
             is_whole = held_out
+                .tally
                 .is_none_or(|it| ratio * (it.labels - it.right + 1) > it.labels - it.commonest);
             (first_stage, combined) = (Some(trained), (!is_whole).then_some((combiner, held_out)));
         }
@@ -153,14 +155,14 @@ impl Problem {
         setting: Setting,
         Trained { ensemble, examples }: &Trained,
         run: &Run,
-    ) -> Result<(Combiner, Option<HeldOut>), Cancelled> {
+    ) -> Result<(Combiner, Tests), Cancelled> {
         let mut combiner = ensemble.prior(setting, examples);
         if let draws @ 1.. = self.plan.bootstrap_draws {
             let fit =
                 |drawn: &_| self.ensemble(setting, drawn, &[Vec::new()], ensemble.is_whole, run);
             bootstrap(setting, ensemble, &self.known, &mut combiner, fit, draws, run)?;
         }
-        let held_out = HeldOut::count(&combiner.cross_fit(examples), &self.known, &self.components);
+        let held_out = Tests::new(combiner.cross_fit(examples), &self.known, &self.components);
         Ok((combiner, held_out))
     }
 }

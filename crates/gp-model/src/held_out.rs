@@ -1,6 +1,43 @@
-//! The accuracy to expect.
+//! How a method did on labels that were hidden from it.
+
+use std::sync::Arc;
 
 use gp_graph::{ClassId, Components, Labels, NodeId};
+
+/// The answer for one held-out label.
+#[derive(Debug, Clone)]
+pub(crate) struct Tested {
+    pub node: NodeId,
+    pub truth: ClassId,
+    pub label: ClassId,
+    pub probabilities: Box<[f32]>,
+    /// How much more common its class is among the nodes than among the labels, if that is known.
+    pub weight: f64,
+}
+
+impl Tested {
+    pub fn is_right(&self) -> bool {
+        self.label == self.truth
+    }
+
+    pub fn confidence(&self) -> f32 {
+        self.probabilities[self.label]
+    }
+}
+
+/// All held-out answers, with their tally.
+#[derive(Debug, Clone)]
+pub(crate) struct Tests {
+    pub answers: Arc<[Tested]>,
+    pub tally: Option<HeldOut>,
+}
+
+impl Tests {
+    pub fn new(answers: Vec<Tested>, known: &Labels, components: &Components) -> Self {
+        let pairs = Vec::from_iter(answers.iter().map(|answer| (answer.node, answer.label)));
+        Self { tally: HeldOut::count(&pairs, known, components), answers: answers.into() }
+    }
+}
 
 /// How a method did on known labels that were hidden from it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

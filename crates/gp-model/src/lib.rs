@@ -6,6 +6,7 @@ mod bootstrap;
 mod buffer;
 mod calibrate;
 mod combine;
+mod confidence;
 mod diffusion;
 mod ensemble;
 mod error;
@@ -33,6 +34,7 @@ mod sweep;
 mod weights;
 
 pub use calibrate::{Question, calibrate};
+pub use confidence::{Acceptance, Expectation, FairSample, Ranked, Sampling, certified_rows};
 pub use error::{MAX_SCORES, ModelError};
 pub use evidence::{Evidence, Extras, embed};
 pub use held_out::HeldOut;

@@ -9,6 +9,7 @@ use gp_graph::{
 };
 use rayon::prelude::*;
 
+use crate::confidence::{Survey, has_gaps, novelty, temper};
 use crate::diffusion::contributions;
 use crate::ensemble::Setting;
 use crate::error::ModelError;
@@ -158,6 +159,30 @@ impl<G: Deref<Target = Graph>> Model<G> {
 
     /// A label for every node, with the probability of each class.
     pub fn predict(&self) -> Prediction {
+        self.temper(self.predict_untempered(), false)
+    }
+
+    /// Lowers those confidences of an [untempered](Self::predict_untempered) `prediction` that the
+    /// labels do not bear out: where held-out labels are too few to test them, and in regions that
+    /// no label vouches for. No label changes.
+    ///
+    /// In a large graph that shows no sign of such a region, every [novelty](Prediction::novelty)
+    /// is left at 0, unless the caller `wants_novelty`.
+    ///
+    /// # Panics
+    /// When it is the prediction of another graph or other labels.
+    pub fn temper(&self, mut prediction: Prediction, wants_novelty: bool) -> Prediction {
+        let (known, survey) = (self.known(), Survey::without_idle(&self.graph, &prediction));
+        if wants_novelty || !self.plan().is_large || has_gaps(&self.graph, known, &survey) {
+            prediction.novelty = novelty(self.setting().walk, known, &prediction, &survey);
+        }
+        temper(&mut prediction, known, &survey);
+        prediction
+    }
+
+    /// The combiner's own probabilities. They suit a question that can have no further class, such
+    /// as one class against the rest.
+    pub fn predict_untempered(&self) -> Prediction {
         let (Fit { ensemble, combiner, held_out, .. }, setting) = (&self.fit, self.setting());
         let (known, reach) = (self.known(), &ensemble.batch.reach[0]);
         let table = Scores::zeros(known.node_count(), known.class_count());
@@ -165,7 +190,7 @@ impl<G: Deref<Target = Graph>> Model<G> {
             table,
             known,
             |node| setting.informs(reach, node),
-            *held_out,
+            held_out.clone(),
             || {
                 let mut scoring = ensemble.scoring(setting, 0, Some(combiner));
                 move |nodes: &[_], _: &[_], found: &mut [_]| {
@@ -180,15 +205,8 @@ impl<G: Deref<Target = Graph>> Model<G> {
     /// # Panics
     /// When the node does not exist.
     pub fn answer(&self, node: NodeId) -> (ClassId, f32, Basis) {
-        let Fit { ensemble, combiner, .. } = &self.fit;
-        let mut scoring = ensemble.scoring(self.setting(), 0, Some(combiner));
-        let (class, confidence) =
-            combiner.answers(scoring.score(&[node])).next().expect("a block has places");
-        match (self.known()[node], self.setting().informs(&ensemble.batch.reach[0], node)) {
-            (Some(class), _) => (class, 1.0, Basis::Known),
-            (None, false) => (class, confidence, Basis::Prior),
-            (None, true) => (class, confidence, Basis::Graph),
-        }
+        let found = self.predict();
+        (found.label(node), found.confidence(node), found.basis(node))
     }
 
     /// What each known label, in the order of [`Labels::known`], adds to its class's diffused score

@@ -41,6 +41,9 @@ pub struct Plan {
     pub parts: usize,
     /// So many of the parts are held out, one at a time.
     pub folds: usize,
+    /// Whether the folds are the same for every seed. They sway how many rows are sure, once there
+    /// are labels enough for that.
+    pub has_fixed_folds: bool,
     /// Whether the one fold is so small that the experts which it is hidden from also answer.
     pub fold_answers: bool,
     /// The parts of an audit, which holds out all of them.
@@ -96,6 +99,7 @@ impl Plan {
         Self {
             parts,
             folds,
+            has_fixed_folds: labels >= 2 * FEW_LABELS,
             fold_answers: parts >= 20,
             audit_folds: (affordable_sweeps / 5).clamp(5, 20),
             folds_at_once: (SHARED_SCORES / (nodes * classes)).max(1),

@@ -3,16 +3,20 @@
 use gp_graph::{Basis, ClassId, Labels, NodeId, memory};
 use rayon::prelude::*;
 
-use crate::held_out::HeldOut;
+use crate::held_out::{HeldOut, Tests};
 use crate::lanes::{self, LANES, Lane, block_from, vectorized};
 use crate::scores::Scores;
 
 /// A label for every node, with its probability.
 #[derive(Debug, Clone)]
 pub struct Prediction {
-    answers: Vec<(ClassId, Basis)>,
-    probabilities: Scores,
-    held_out: Option<HeldOut>,
+    pub(crate) answers: Vec<(ClassId, Basis)>,
+    pub(crate) probabilities: Scores,
+    pub(crate) tests: Tests,
+    /// For each node, or for none.
+    pub(crate) novelty: Vec<f32>,
+    /// The true share of each class among the unknown nodes; empty unless they were given.
+    pub(crate) true_shares: Vec<f64>,
 }
 
 impl Prediction {
@@ -45,9 +49,17 @@ impl Prediction {
         self.probabilities.row(node.index())
     }
 
-    /// The accuracy to expect, unless no label could be held out.
+    /// How likely the node is of a class that has no label. It is 0 unless the prediction was
+    /// [tempered](crate::Model::temper).
+    #[inline]
+    pub fn novelty(&self, node: NodeId) -> f32 {
+        self.novelty.get(node.index()).copied().unwrap_or(0.0)
+    }
+
+    /// How the held-out labels fared, unless there were none. For the accuracy to expect on the
+    /// other nodes, see [`expectation`](Self::expectation).
     pub fn held_out(&self) -> Option<HeldOut> {
-        self.held_out
+        self.tests.tally
     }
 
     /// The table of all probabilities, with a row for each node.
@@ -61,7 +73,7 @@ impl Prediction {
         mut table: Scores,
         known: &Labels,
         is_informed: impl Fn(NodeId) -> bool + Sync,
-        held_out: Option<HeldOut>,
+        tests: Tests,
         predictor: impl Fn() -> P + Sync,
     ) -> Self {
         let (classes, stride) = (known.class_count(), table.stride());
@@ -91,6 +103,6 @@ impl Prediction {
                 }
             }
         });
-        Self { answers, probabilities: table, held_out }
+        Self { answers, probabilities: table, tests, novelty: Vec::new(), true_shares: Vec::new() }
     }
 }

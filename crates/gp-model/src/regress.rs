@@ -120,8 +120,8 @@ fn by_ranges(
         labels[node] = Some(ClassId::new(range));
         totals[range] = (totals[range].0 + value, totals[range].1 + 1.0f32);
     }
-    let found =
-        Model::fit_with(graph, Arc::clone(evidence), &Labels::new(ranges, labels)?, run)?.predict();
+    let found = Model::fit_with(graph, Arc::clone(evidence), &Labels::new(ranges, labels)?, run)?
+        .predict_untempered();
     let mean = |node: NodeId| {
         let terms = found.probabilities(node).iter().zip(&totals);
         terms.map(|(chance, (sum, count))| chance * sum / count.max(1.0)).sum()

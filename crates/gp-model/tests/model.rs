@@ -136,8 +136,8 @@ fn a_hidden_label_is_judged_as_by_a_fit_without_it() {
     let gap = |(node, row): &(NodeId, Vec<f32>)| {
         let mut rest = known.clone();
         rest.set(*node, None);
-        let (class, confidence, _) = Model::fit(&grid.graph, &rest, run).unwrap().answer(*node);
-        (row[class] - confidence).abs()
+        let found = Model::fit(&grid.graph, &rest, run).unwrap().predict_untempered();
+        (row[found.label(*node)] - found.confidence(*node)).abs()
     };
     let mean = judged.iter().map(gap).sum::<f32>() / judged.len() as f32;
     assert!(mean < 0.02, "{mean}");

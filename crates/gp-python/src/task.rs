@@ -139,9 +139,7 @@ pub fn run<'py>(
     let facts = PyDict::new(py);
     for note in &notes {
         match note.topic {
-            Topic::ExpectedAccuracy(it) => {
-                facts.set_item("accuracy", (it.accuracy(), it.interval()))
-            }
+            Topic::ExpectedAccuracy(it) => facts.set_item("accuracy", (it.accuracy, it.interval)),
             Topic::ExpectedRecall(it) => {
                 let figures = [
                     ("top", it.top.into_py_any(py)),
@@ -170,6 +168,7 @@ pub fn run<'py>(
             (name, "", values.into_pyarray(py)).into_py_any(py)
         }
         Column::Counts(counts) => (name, "", column(py, &counts, |&it| it as i64)).into_py_any(py),
+        Column::Flags(flags) => (name, "", flags.into_pyarray(py)).into_py_any(py),
         Column::Texts(texts) => (name, "", texts).into_py_any(py),
         Column::Coded(places, names) => {
             (name, "coded", (places.into_pyarray(py), names)).into_py_any(py)

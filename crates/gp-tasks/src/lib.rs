@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
+mod confidence;
 mod detection;
 mod error;
 mod evaluate;
@@ -25,6 +26,7 @@ mod task;
 mod tasks;
 
 pub use audit::{Finding, audit, findings};
+pub use confidence::{Shares, predict_with_shares};
 pub use detection::Detection;
 pub use error::{Result, TaskError};
 pub use evaluate::{Evaluation, Trial, Trials, evaluate};
@@ -39,7 +41,7 @@ pub use multi_label::{LabelSets, SetPrediction, SetTrial, evaluate_sets};
 pub use note::{Note, Topic, Warning};
 pub use numeric::predict_numbers;
 pub use resistance::Precision;
-pub use selection::{BudgetCurve, Chooser, Labelling, Selector};
+pub use selection::{BudgetCurve, Chooser, Labelling, Round, Selector};
 pub use split::Training;
 pub use table::{Column, DECIMALS, Table};
 pub use task::{Outcome, Task};

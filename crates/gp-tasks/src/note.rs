@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use gp_batch::HeldOut;
-use gp_model::Expected;
+use gp_model::{Expectation, Expected};
 
 /// One line of a summary.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,7 +22,7 @@ pub enum Topic {
     /// What the task did.
     Result,
     /// The accuracy to expect.
-    ExpectedAccuracy(HeldOut),
+    ExpectedAccuracy(Expectation),
     /// The recall and the precision to expect of a ranking.
     ExpectedRecall(Expected),
     /// The confidence from which a node gets further classes.
@@ -54,6 +53,8 @@ pub enum Warning {
     LabelsInNoEdge,
     /// The held-out labels show no lead over guessing the commonest class.
     NoBetterThanGuessing,
+    /// A part of the graph has so few labels that it may be of another class.
+    UnlabelledRegion,
     /// Some options had no effect.
     UnusedOptions,
     /// Some candidates are not in the graph.

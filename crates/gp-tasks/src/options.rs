@@ -10,6 +10,7 @@ use gp_io::{Encoding, Header, WeightsAre};
 use gp_knn::{Metric, Search, Weighting};
 use gp_trees::TreeKind;
 
+use crate::confidence::Shares;
 use crate::error::{Result, TaskError};
 use crate::explore::{Reveal, Walker};
 use crate::input::Listing;
@@ -272,6 +273,7 @@ values! {
     NonZeroU32: Whole = |given| parsed(given, "a whole number from 1 to four billion");
     f64: Number = |given| parsed(given, "a number");
     String: Text = |given| given.text().map(String::from);
+    Shares: Text = |given| given.text()?.parse();
     Encoding: Text = |given| given.text()?.parse().map_err(|cause| format!("{cause}"));
     PathBuf: Nodes = |given| given.texts().first().map(PathBuf::from).ok_or("give a path".into());
     Node: Node = |given| match given {

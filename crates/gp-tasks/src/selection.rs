@@ -1,20 +1,62 @@
 //! Choosing nodes to label with a predictor's help, and measuring what that gains.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 
-use gp_active::{Pick, Request, hub_forest, select};
+use gp_active::{Pick, Places, Request, hub_forest, select};
 use gp_batch::{Auto, Prediction, Predictor};
 use gp_graph::{Cancelled, Graph, Labels, NodeId, Run};
+use gp_model::FairSample;
 use gp_trees::{Forest, TreeKind, TreeSampler};
 use rand::seq::IndexedRandom;
 
 use crate::{Result, Spread, TaskError};
+
+/// So many labels go to the best picks before any goes to the fair sample.
+const BEFORE_FAIR: usize = 40;
+/// After those, one in so many does.
+const FAIR_EVERY: usize = 4;
 
 /// Chooses nodes of one graph, round after round, on one spanning forest.
 #[derive(Debug, Clone)]
 pub struct Selector {
     /// The forest.
     pub forest: Forest,
+    /// Whether all picks must come from it.
+    keeps_to_forest: bool,
+}
+
+/// What to choose from in one round, and how many.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Round<'a> {
+    /// The number of nodes wanted.
+    pub budget: usize,
+    /// The labels so far.
+    pub known: Option<&'a Labels>,
+    /// What the predictor makes of them, if that is at hand. It saves a fit unless they hold a fair sample.
+    pub prediction: Option<&'a Prediction>,
+    /// The nodes that can be labelled, unless all can.
+    pub candidates: Option<&'a [NodeId]>,
+    /// The share of the budget, from 0 to 1, that goes to the [`FairSample`]. By default that gets
+    /// every fourth label after the first 40, unless most nodes are no candidates.
+    pub fair: Option<f64>,
+}
+
+impl Round<'_> {
+    /// Whether each pick is one of the fair sample.
+    fn fair_places(&self, known: &Labels) -> Vec<bool> {
+        let (labels, nodes) = (known.known_count(), known.node_count());
+        let is_open = self.candidates.is_none_or(|it| 2 * (it.len() + labels) > nodes);
+        let drawn = FairSample::among(known).nodes().len();
+        let is_fair = |place: usize| match self.fair {
+            Some(share) => (share * (place + 1) as f64).floor() > (share * place as f64).floor(),
+            None => {
+                let later = (labels + place + 1).saturating_sub(BEFORE_FAIR);
+                is_open && later.is_multiple_of(FAIR_EVERY) && later / FAIR_EVERY > drawn
+            }
+        };
+        (0..self.budget.min(nodes)).map(is_fair).collect()
+    }
 }
 
 impl Selector {
@@ -27,14 +69,89 @@ impl Selector {
             Some(kind) => TreeSampler::new(graph, kind).sample(run)?,
             None => hub_forest(graph, run)?,
         };
-        Ok(Self { forest })
+        let is_forest = forest.edges().count() == graph.edge_count();
+        Ok(Self { forest, keeps_to_forest: is_forest || kind.is_some() })
+    }
+
+    /// The next nodes to label, as the `select` task chooses them, and how many of them were drawn
+    /// for the fair sample. A smaller budget gives the start of the same list.
+    ///
+    /// Without labels, the first picks [cover](Places::cover) the graph, or the `predictor`'s
+    /// features. Later ones are those of [`choose`](Self::choose). The labels of the fair sample
+    /// have no say in them, or they could not test the result.
+    ///
+    /// # Errors
+    /// When the labels or a candidate belong to another graph, or the predictor fails.
+    pub fn round(
+        &self,
+        graph: &Graph,
+        predictor: &dyn Predictor,
+        round: &Round,
+        run: &Run,
+    ) -> Result<(Vec<Pick>, usize)> {
+        let nothing = Labels::from_known(graph.node_count(), [])?;
+        let (known, candidates) = (round.known.unwrap_or(&nothing), round.candidates);
+        known.check_fits(graph)?;
+        let (places, mut guide) = (round.fair_places(known), known.clone());
+        FairSample::among(known).reserved().iter().for_each(|&node| guide.set(node, None));
+        // Some picks may be in the fair sample already.
+        let budget = places.len() + known.known_count() - guide.known_count();
+        let best = match guide.known_count() {
+            0 => self.first_picks(graph, predictor, (budget, candidates), run)?,
+            _ => {
+                let prediction = match round.prediction.filter(|_| guide == *known) {
+                    Some(prediction) => prediction,
+                    None => &predictor.predict(graph, &guide, run)?,
+                };
+                let picks = self.choose(budget, Some((&guide, prediction)), candidates)?;
+                picks.iter().map(|pick| pick.node).collect()
+            }
+        };
+        let mut open = candidates.map_or_else(|| graph.nodes().collect(), Vec::from);
+        open.sort_unstable();
+        open.dedup();
+        open.retain(|&node| known[node].is_none());
+        let mut lists = [best, FairSample::first(open, places.len())].map(Vec::into_iter);
+        let (mut taken, mut nodes, mut drawn) = (HashSet::new(), Vec::new(), 0);
+        for is_fair in places {
+            let is_new = |&node: &NodeId| known[node].is_none() && taken.insert(node);
+            let Some(node) = lists[usize::from(is_fair)].find(is_new) else { break };
+            nodes.push(node);
+            drawn += usize::from(is_fair);
+        }
+        let known = Vec::from_iter(known.known().map(|label| label.0));
+        Ok((Pick::all(&self.forest, &nodes, &known)?, drawn))
+    }
+
+    fn first_picks(
+        &self,
+        graph: &Graph,
+        predictor: &dyn Predictor,
+        (budget, candidates): (usize, Option<&[NodeId]>),
+        run: &Run,
+    ) -> Result<Vec<NodeId>> {
+        let evidence = predictor.evidence();
+        let places = match self.keeps_to_forest {
+            true => None,
+            false => match evidence.and_then(|evidence| evidence.profiles(graph)) {
+                Some((values, width)) => Some(Places::new(values, width)?),
+                None => Places::of_graph(graph, run)?,
+            },
+        };
+        let cover = places.map(|places| places.cover(budget, candidates, run.seed));
+        let mut nodes = cover.transpose()?.unwrap_or_default();
+        let rest = Request { budget: budget - nodes.len(), known: &nodes, doubt: None, candidates };
+        let rest = select(&self.forest, &rest)?;
+        nodes.extend(rest.iter().map(|pick| pick.node));
+        Ok(nodes)
     }
 
     /// The next `budget` nodes to label, best first, or all that are left if they are fewer.
     ///
     /// `so_far` is what is known, and what was predicted from that. The doubt at a node is
     /// `(1 − lead)⁴`, where the lead is that of its likeliest class over the next. The power keeps
-    /// many nearly settled nodes from outweighing a few open ones.
+    /// many nearly settled nodes from outweighing a few open ones. A node's novelty counts instead
+    /// if it is higher.
     ///
     /// # Errors
     /// When the labels, the prediction or a candidate belong to another graph.
@@ -55,7 +172,7 @@ impl Selector {
         Ok(select(&self.forest, &request)?)
     }
 
-    /// Like [`choose`](Self::choose), with the default method's prediction from what is `known`.
+    /// A [`round`](Self::round) with the default method.
     ///
     /// # Errors
     /// The same, and when that prediction fails.
@@ -67,9 +184,9 @@ impl Selector {
         candidates: Option<&[NodeId]>,
         run: &Run,
     ) -> Result<Vec<Pick>> {
-        let known = known.filter(|known| known.known_count() > 0);
-        let prediction = known.map(|known| Auto.predict(graph, known, run)).transpose()?;
-        self.choose(budget, known.zip(prediction.as_ref()), candidates)
+        Ok(self
+            .round(graph, &Auto, &Round { budget, known, candidates, ..Round::default() }, run)?
+            .0)
     }
 }
 
@@ -78,7 +195,7 @@ fn doubts(prediction: &Prediction) -> Vec<f32> {
         let best_two =
             |(first, second): (f32, f32), &p: &f32| (first.max(p), second.max(first.min(p)));
         let (first, second) = prediction.probabilities(node).iter().fold((0.0, 0.0), best_two);
-        (1.0 - first + second).powi(4).min(1.0)
+        (1.0 - first + second).powi(4).max(prediction.novelty(node)).min(1.0)
     };
     (0..prediction.node_count()).map(NodeId::new).map(doubt).collect()
 }
@@ -120,26 +237,25 @@ impl Labelling<'_> {
             Chooser::Random => None,
             Chooser::Selector(kind) => Some(Selector::new(graph, kind, run)?),
         };
-        let needs_doubt = selector.is_some() && known.known_count() > 0;
-        let mut prediction =
-            needs_doubt.then(|| predictor.predict(graph, &known, run)).transpose()?;
         let mut hidden: Vec<_> = graph.nodes().filter(|&node| all[node].is_some()).collect();
         hidden.retain(|&node| known[node].is_none());
-        let mut accuracies = Vec::new();
+        let (mut accuracies, mut last) = (Vec::new(), None);
         for (round, &total) in totals.iter().enumerate() {
             let (budget, run) =
                 (total.saturating_sub(known.known_count()), run.child("round", round));
             let asked: Vec<_> = match &selector {
                 None => hidden.sample(&mut run.seed.stream(), budget).copied().collect(),
                 Some(selector) => {
-                    let so_far = prediction.as_ref().map(|prediction| (&known, prediction));
-                    let picks = selector.choose(budget, so_far, Some(&hidden))?;
+                    let (known, candidates) = (Some(&known), Some(&hidden[..]));
+                    let prediction = last.as_ref();
+                    let round = Round { budget, known, prediction, candidates, fair: None };
+                    let picks = selector.round(graph, predictor, &round, &run)?.0;
                     picks.iter().map(|pick| pick.node).collect()
                 }
             };
             asked.into_iter().for_each(|node| known.set(node, all[node]));
             hidden.retain(|&node| known[node].is_none());
-            let prediction = prediction.insert(predictor.predict(graph, &known, &run)?);
+            let prediction = last.insert(predictor.predict(graph, &known, &run)?);
             let right = hidden.iter().filter(|&&node| all[node] == Some(prediction.label(node)));
             accuracies.push(right.count() as f64 / hidden.len() as f64);
         }

@@ -40,6 +40,8 @@ pub enum Column {
     Labels(Vec<f64>),
     /// Whole numbers.
     Counts(Vec<usize>),
+    /// Answers, which are written as `yes` and `no`.
+    Flags(Vec<bool>),
     /// Words of ours.
     Texts(Vec<String>),
     /// For each row a place among a few names.
@@ -78,7 +80,11 @@ impl Table {
     pub fn write(&self, output: Output, data: &Dataset, run: &Run) -> Result<(), WriteError> {
         let (names, classes) = (data.names(), data.classes());
         let mut header = each(&self.columns, |column| column.0.to_owned());
-        header.extend(self.probabilities.iter().flat_map(|_| classes).map(|it| format!("p_{it}")));
+        // Columns that options add come after the probabilities.
+        let basis = header.iter().position(|name| name == "basis");
+        let split = basis.map_or(header.len(), |basis| basis + 1);
+        let of_classes = self.probabilities.iter().flat_map(|_| classes);
+        header.splice(split..split, of_classes.map(|it| format!("p_{it}")));
         let rows = match &self.columns[0].1 {
             Column::Nodes(nodes) => nodes.len(),
             Column::Counts(counts) => counts.len(),
@@ -86,8 +92,8 @@ impl Table {
             Column::Coded(places, _) => places.len(),
             _ => unreachable!("a row starts with a node, a step or a name"),
         };
-        let fill = |skipped: usize, row: usize, cells: &mut Cells| {
-            for (name, column) in &self.columns[skipped..] {
+        let copy = |columns: &[(&str, Column)], row: usize, cells: &mut Cells| {
+            for (name, column) in columns {
                 match column {
                     Column::Nodes(ends) if ["source", "target"].contains(name) => {
                         cells.end(names, ends[row])
@@ -106,16 +112,21 @@ impl Table {
                         None => cells.float(values[row]),
                     },
                     Column::Counts(counts) => cells.integer(counts[row]),
+                    Column::Flags(flags) => cells.text(if flags[row] { "yes" } else { "no" }),
                     Column::Texts(texts) => cells.text(&texts[row]),
                     Column::Coded(places, names) => cells.class(&names[places[row] as usize]),
                     Column::Nearest(all) => cells.text(&data.joined(all[row].seeds())),
                 };
             }
+        };
+        let fill = |skipped: usize, row: usize, cells: &mut Cells| {
+            copy(&self.columns[skipped..split], row, cells);
             if let (Some(table), Column::Nodes(nodes)) = (&self.probabilities, &self.columns[0].1) {
                 for &probability in table.row(nodes[row].index()) {
                     cells.probability(probability.into(), DECIMALS);
                 }
             }
+            copy(&self.columns[split..], row, cells);
         };
         match data.node_table().filter(|_| self.keeps_columns) {
             Some(own) => write_beside(output, (own, names), &header[1..], run, |node, cells| {

@@ -1,6 +1,7 @@
 //! The command line, as a user meets it.
 
 mod common_options;
+mod confidence;
 mod evaluate;
 mod evidence;
 mod explore;

@@ -40,6 +40,7 @@ pub struct Evidence {
     size: Option<(usize, usize)>,
     pub(crate) relations: Relations,
     pub(crate) features: Option<Encoded>,
+    is_neighbor_graph: bool,
     shape: OnceLock<Dense>,
 }
 
@@ -58,7 +59,8 @@ impl Evidence {
             Encoded::new(Walk::new(graph, &weights), &relations.sides, features, extras, &run)
         };
         let features = extras.features.map(encode).transpose()?.flatten();
-        Ok(Self { size, relations, features, shape: OnceLock::new() })
+        let is_neighbor_graph = extras.is_neighbor_graph;
+        Ok(Self { size, relations, features, is_neighbor_graph, shape: OnceLock::new() })
     }
 
     /// The number of columns that the features became. It is 0 when no row differs from another.
@@ -70,6 +72,26 @@ impl Evidence {
     /// not when the table belongs to another graph.
     pub fn features_follow_graph(&self) -> bool {
         self.features.as_ref().is_some_and(|features| features.agreement > 0.5)
+    }
+
+    /// Whether a method that sees only the graph misses little: there are no directions, signs or
+    /// kinds of link, and no features but those that the graph was made from.
+    pub fn is_all_in_graph(&self) -> bool {
+        self.relations.sides.is_empty() && (self.features.is_none() || self.is_neighbor_graph)
+    }
+
+    /// A short row for each node, of its features mixed with those up to two steps away, and the
+    /// length of a row. There are none unless the features [follow the graph](Self::features_follow_graph).
+    ///
+    /// # Panics
+    /// When it is the evidence of another graph.
+    pub fn profiles(&self, graph: &Graph) -> Option<(Vec<f32>, usize)> {
+        let own = self.features.as_ref().filter(|_| self.features_follow_graph())?.compressed();
+        let weights = self.relations.without_unlike(graph, Weights::likely(graph));
+        let mut sum = Walk::new(graph, &weights).mean(own);
+        sum.add(0.6, &Walk::new(graph, &weights).mean(&sum));
+        sum.add(0.7, own);
+        Some((sum.padded().to_vec(), sum.stride()))
     }
 
     pub(crate) fn has_row(&self, node: NodeId) -> bool {

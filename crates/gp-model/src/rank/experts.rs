@@ -51,7 +51,7 @@ pub(super) fn consult(
 
         let model =
             Model::fit_with(graph, Arc::clone(evidence), &known, &run.child("column", column))?;
-        let (found, even) = (model.predict(), (seeds as f32 / others as f32).ln());
+        let (found, even) = (model.predict_untempered(), (seeds as f32 / others as f32).ln());
         for node in graph.nodes().filter(|&node| known[node].is_none()) {
             let shares = found.probabilities(node);
             odds[node][column] = ((shares[1] + SUREST) / (shares[0] + SUREST)).ln() - even;

@@ -90,3 +90,5 @@ def annotate(cells: Any, key: str, table: Table) -> None:
         is_number = name == "confidence" or (name == "label" and "confidence" not in table.columns)
         column = table[name] if is_number else pandas.Categorical(table[name])
         cells.obs[key if name == "label" else f"{key}_{name}"] = column
+    for added in [it for it in ("accepted", "novelty") if it in table.columns]:
+        cells.obs[f"{key}_{added}"] = table[added]

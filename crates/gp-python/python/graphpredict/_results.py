@@ -21,20 +21,27 @@ class Prediction:
         confidence: An estimate of the probability that each label is right.
         probabilities: The probability of each of `classes` at each node.
         classes: The classes: numbers ascending, and others in the order of their text.
-        expected_accuracy: The accuracy on held-out labels, or None if there were too few.
+        accepted: With `accept=`, whether each row is accepted; otherwise None.
+        novelty: With `novelty=True`, how likely each node is of a class that has no label.
+        expected_accuracy: That of the labels that were not known, or None if too few are known.
         accuracy_interval: Its 95% interval, or None.
         notes: The lines of the command line's summary.
     """
 
     # A pickle of release 0.1.0 lacks these.
     notes: Sequence[str] = ()
+    accepted: Array | None = None
+    novelty: Array | None = None
     _shows_probabilities = False
     _own: OwnTable | None = None
 
     def __init__(self, found: Outcome, method: str, shows_probabilities: bool) -> None:
         known, tested = found.known, found.facts.get("accuracy")
         self._known, self._method, self._job, self.notes = known, method, found.job, found.notes
-        _, self._codes, self.confidence, self._bases = (column[2] for column in found.columns)
+        cells = {column[0]: column[2] for column in found.columns}
+        self._codes, self._bases = cells["label"], cells["basis"]
+        self.confidence: Array = cells["confidence"]
+        self.accepted, self.novelty = cells.get("accepted"), cells.get("novelty")
         self._probabilities: Array = found.probabilities
         self._shows_probabilities, self._own = shows_probabilities, found.own
         vars(self)["_data"] = found.data
@@ -122,6 +129,8 @@ class Prediction:
             basis=self.basis,
             **(by_class(self.classes, self.probabilities) if shown else {}),
         )
+        added = {"accepted": self.accepted, "novelty": self.novelty}
+        table.columns.update({name: it for name, it in added.items() if it is not None})
         return self._own.beside(table) if self._own else table
 
 

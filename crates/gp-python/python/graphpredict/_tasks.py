@@ -38,6 +38,7 @@ def predict(
         mask: Flags or numbers that say which of an array of labels are known. Without `labels`,
             those of a PyTorch Geometric graph are its `y` under its `train_mask`.
         links: A dict from the name of a further kind of link to its graph.
+        shares: The true share of each class, as a dict or a pandas Series, or "equal".
         obsp, use_rep, key_added: For an AnnData: the key of its graph, or of the embedding to use
             instead; and the column of `obs` to write. `labels` may then name a column of `obs`.
         output: Also write the table to this file, as .tsv, .csv, .xlsx or .parquet.
@@ -55,6 +56,8 @@ def predict(
     shown = options.get("probabilities", False)
     key = key_of(cells := options.get("features") if graph is None else graph, labels, options)
     options["method"] = method
+    if hasattr(shares := options.get("shares", ""), "items"):
+        options["shares"] = ",".join(f"{label}={share}" for label, share in shares.items())
     found = outcome("predict", graph, labels, options, wants_probabilities=not is_table)
     if key:
         annotate(cells, key, found.table())

@@ -60,8 +60,8 @@ impl LabelUse {
 
 /// A graph, with the names of its nodes and whatever labels are known.
 ///
-/// It keeps the model that a task fits to it, so a prediction, its explanations, an audit and a
-/// selection with one seed share one fit.
+/// It keeps the model that a task fits to it, so a prediction, its explanations and an audit
+/// with one seed share one fit.
 pub struct Dataset {
     /// The title of its pages.
     pub title: String,

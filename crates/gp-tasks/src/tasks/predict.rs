@@ -1,18 +1,21 @@
 //! `predict`, for classes, sets of classes and numbers, and its explanations.
 
-use gp_batch::{Prediction, Predictor, Scores};
-use gp_graph::{Basis, ClassId, NodeId, Run, memory};
+use std::sync::Arc;
+
+use gp_batch::{Predictor, Scores};
+use gp_graph::{Basis, ClassId, Labels, NodeId, Run, memory};
 use gp_io::escape_controls;
-use gp_model::ModelError;
+use gp_model::{Model, ModelError};
 use gp_report::{counted, predict_svg};
 
 use super::tree_options::TreeOptions;
+use crate::confidence::{self, Shares, predict_with_shares};
 use crate::error::{Result, refusal};
 use crate::explain::reasons;
 use crate::input::{Dataset, LabelUse};
 use crate::methods::Method;
 use crate::multi_label::SetPrediction;
-use crate::note::{Note, Topic, Warning, percent};
+use crate::note::{Note, Topic, percent};
 use crate::numeric::{predict_numbers, predict_numbers_with};
 use crate::options::{Node, exclusive, needs, options};
 use crate::report::{answers, of_prediction};
@@ -34,6 +37,7 @@ options! {
     ///   graphpredict predict book.xlsx#Edges --labels book.xlsx#Nodes --keep-columns --output out.xlsx
     ///   graphpredict predict network.gml --label-attribute party --output predicted.graphml
     ///   graphpredict predict --features embeddings.npy --labels known.tsv --report predicted.html
+    ///   graphpredict predict edges.tsv --labels known.tsv --accept 0.9 --novelty
     ///   graphpredict predict edges.tsv --labels known.tsv --explain alice
     ///   graphpredict predict edges.tsv --labels known.tsv --method wta --trees 51
     Predict {
@@ -41,6 +45,13 @@ options! {
         method: &'static Method as "METHOD" = "auto",
         /// Add a column p_CLASS for each class
         probabilities: bool,
+        /// Add a column `accepted`: with 90% certainty, at least a share P of the rows with `yes` are
+        /// right. It takes labels that were drawn at random
+        accept: Option<f64> as "P",
+        /// The true share of each class, as in a=0.01,b=0.99, or `equal`, if the labels have others
+        shares: Option<Shares> as "SHARES",
+        /// Add a column `novelty`: how likely the node is of a class that has no label
+        novelty: bool,
         /// Write the label file's own rows and columns, with ours beside them
         keep_columns: bool,
         /// Take the labels as real numbers, and predict one for every node
@@ -78,6 +89,11 @@ impl Task for Predict {
         exclusive(&[numeric, multi_label, explain, ("report", self.report)])?;
         exclusive(&[numeric, multi_label, explain, ("picture", self.picture)])?;
         exclusive(&[numeric, explain, ("probabilities", self.probabilities)])?;
+        let (accept, shares) =
+            (("accept", self.accept.is_some()), ("shares", self.shares.is_some()));
+        for option in [accept, shares, ("novelty", self.novelty)] {
+            exclusive(&[numeric, multi_label, explain, option])?;
+        }
         exclusive(&[multi_label, explain, ("keep_columns", self.keep_columns)])?;
         needs(&[("threshold", self.threshold != usual.threshold)], multi_label)?;
         needs(&[("top", self.top != usual.top)], explain)?;
@@ -85,6 +101,10 @@ impl Task for Predict {
             Err(refusal!("--numeric needs --method harmonic"))
         } else if self.explain.is_some() && self.method != usual.method {
             Err(refusal!("only the default method explains its answers; leave out --method"))
+        } else if self.novelty && self.method != usual.method {
+            Err(refusal!("only the default method scores --novelty; leave out --method"))
+        } else if self.accept.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
+            Err(refusal!("--accept must be above 0 and below 1, such as 0.9"))
         } else if !(0.0..=1.0).contains(&self.threshold) {
             Err(refusal!("--threshold must lie between 0 and 1"))
         } else {
@@ -118,15 +138,42 @@ impl Predict {
 
     fn classes(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
         let model = self.method.is_default().then(|| data.model(run)).transpose()?;
-        let found = match &model {
-            Some(model) => model.predict(),
-            None => self.predictor(data, run)?.predict(data.graph(), data.labels(), run)?,
+        let (graph, known) = (&**data.graph(), data.labels());
+        let shares = self.shares.as_ref().map(|it| it.of_classes(data.classes())).transpose()?;
+        let of_model = |model: &Model<_>| {
+            let found = match &shares {
+                Some(shares) => predict_with_shares(model, shares, run)?,
+                None => model.predict_untempered(),
+            };
+            Ok(model.temper(found, self.novelty))
         };
+        let of_method = |known: &Labels| -> Result<_> {
+            let found = self.predictor(data, run)?.predict(graph, known, run)?;
+            Ok(shares.iter().fold(found, |found, shares| found.with_shares(known, shares)))
+        };
+        let found = model.as_deref().map_or_else(|| of_method(known), of_model)?;
         let nodes = memory::collect(data.graph().nodes());
         let bases = each(&nodes, |&node| found.basis(node));
         notes.push(Topic::Result.says(coverage(data, &bases, "Guessed")));
-        notes.extend(model.and_then(|model| sources::of_model(&model)));
-        notes.extend(expectation(&found));
+        notes.extend(model.as_deref().and_then(sources::of_model));
+        notes.extend(confidence::notes(data, &found, shares.as_deref()));
+        let mut added = Vec::new();
+        if let Some(precision) = self.accept {
+            let blind = |fewer: &Labels| match &model {
+                // A refit would keep the edge weights, which all labels have chosen.
+                Some(model) => {
+                    let evidence = Arc::clone(model.evidence());
+                    of_model(&Model::fit_with(Arc::clone(data.graph()), evidence, fewer, run)?)
+                }
+                None => of_method(fewer),
+            };
+            let (accepted, note) = confidence::accepted(data, &found, precision, blind)?;
+            added.push(("accepted", Column::Flags(accepted)));
+            notes.push(note);
+        }
+        if self.novelty {
+            added.push(("novelty", Column::Probabilities(each(&nodes, |&v| found.novelty(v)))));
+        }
         let (labels, confidences) =
             (each(&nodes, |&v| found.label(v)), each(&nodes, |&v| found.confidence(v)));
         let mut outcome = Outcome::new(table(nodes, labels, confidences, bases), notes)
@@ -134,6 +181,7 @@ impl Predict {
                 of_prediction(heading, network, &found, run)
             })?
             .with_picture(self.picture, data, |it| predict_svg(it, &answers(&found), run))?;
+        outcome.table.columns.extend(added);
         outcome.table.probabilities = self.probabilities.then(|| found.into_probabilities());
         Ok(outcome)
     }
@@ -263,30 +311,4 @@ fn coverage(data: &Dataset, bases: &[Basis], done: &str) -> String {
             format!("{line} {done} {} that no known label is connected to.", counted(rest, "node"))
         }
     }
-}
-
-/// What accuracy to expect, and a warning when the graph does not help.
-fn expectation(prediction: &Prediction) -> Vec<Note> {
-    /// With fewer held-out labels, even a good method may fail to show a lead.
-    const CONCLUSIVE: usize = 30;
-    let Some(held_out) = prediction.held_out().filter(|tally| tally.is_telling()) else {
-        return vec![Topic::Result.says(
-            "Expected accuracy: unknown, and the confidences are rough. Testing takes several \
-             labels of each class in one component.",
-        )];
-    };
-    let ((low, high), labels) = (held_out.interval(), counted(held_out.labels, "held-out label"));
-    let [accuracy, low, high, guess] =
-        [held_out.accuracy(), low, high, held_out.guessing_accuracy()].map(percent);
-    let line = format!("Expected accuracy: {accuracy} (likely {low} to {high}), from {labels}.");
-    let guess = format!("guessing the commonest class ({guess})");
-    let doubt = match held_out.labels < CONCLUSIVE && held_out.right > held_out.commonest {
-        true => {
-            Topic::Result.says(format!("That is too few labels to be sure of a lead over {guess}."))
-        }
-        false => Warning::NoBetterThanGuessing
-            .says(format!("As far as these labels show, the graph is no better than {guess}.")),
-    };
-    let doubt = Some(doubt).filter(|_| !held_out.beats_guessing());
-    [Topic::ExpectedAccuracy(held_out).says(line)].into_iter().chain(doubt).collect()
 }

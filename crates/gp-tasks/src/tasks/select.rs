@@ -1,8 +1,10 @@
 //! `select`
 
 use gp_active::{Pick, sel_star, upsilon};
+use gp_batch::Informed;
 use gp_graph::{NodeId, Run};
 use gp_io::{NodeList, escape_controls, read_nodes};
+use gp_model::FairSample;
 use gp_report::{counted, select_svg};
 use gp_trees::{Forest, TreeKind};
 
@@ -11,7 +13,7 @@ use crate::input::{Dataset, LabelUse};
 use crate::note::{Note, Topic, Warning};
 use crate::options::{Nodes, needs, options};
 use crate::report::{of_picks, shown_picks};
-use crate::selection::Selector;
+use crate::selection::{Round, Selector};
 use crate::table::{Column, Table, each};
 use crate::task::{Outcome, Task};
 
@@ -33,6 +35,9 @@ options! {
         cut_size: Option<usize> as "K",
         /// Choose only among these nodes; a file lists one a row
         candidates: Option<Nodes> as "FILE",
+        /// The share of the budget that is drawn at random, as a fair sample on which predict tests
+        /// itself [default: every fourth label after the first 40]
+        fair: Option<f64> as "SHARE",
         /// Choose on this kind of spanning tree [default: a tree through the hubs]
         tree: Option<TreeKind> as "KIND",
         /// Also write a self-contained page with pictures
@@ -53,7 +58,11 @@ impl Task for Select {
 
     fn check(&self) -> Result<()> {
         self.budget.or(self.cut_size).ok_or(refusal!("give --budget or --cut-size"))?;
-        needs(&[("candidates", self.candidates.is_some())], ("budget", self.budget.is_some()))
+        if self.fair.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+            return Err(refusal!("--fair must lie between 0 and 1"));
+        }
+        let options = [("candidates", self.candidates.is_some()), ("fair", self.fair.is_some())];
+        needs(&options, ("budget", self.budget.is_some()))
     }
 
     fn work(&self, data: &Dataset, mut notes: Vec<Note>, run: &Run) -> Result<Outcome> {
@@ -64,13 +73,19 @@ impl Task for Select {
             self.candidates.as_ref().map(|it| candidates(it, data, &mut notes)).transpose()?;
         let selector = Selector::new(graph, self.tree, run)?;
         let forest = &selector.forest;
-        let picks = match self.budget {
+        let (picks, drawn) = match self.budget {
             Some(budget) => {
-                let prediction =
-                    known.map(|_| data.model(run).map(|it| it.predict())).transpose()?;
-                selector.choose(budget, known.zip(prediction.as_ref()), candidates.as_deref())?
+                // The limit on mistakes is lowest when every label is a pick.
+                let fair = self.fair.or(self.cut_size.map(|_| 0.0));
+                let is_whole = known.is_some_and(|it| FairSample::among(it).reserved().is_empty());
+                let found = is_whole.then(|| data.model(run).map(|it| it.predict())).transpose()?;
+                let (prediction, candidates) = (found.as_ref(), candidates.as_deref());
+                let round = Round { budget, known, prediction, candidates, fair };
+                selector.round(graph, &Informed(data.evidence(run)?), &round, run)?
             }
-            None => Pick::all(forest, &sel_star(forest, self.cut_size.unwrap_or_default()), &[])?,
+            None => {
+                (Pick::all(forest, &sel_star(forest, self.cut_size.unwrap_or_default()), &[])?, 0)
+            }
         };
 
         let (nodes, chosen) = (each(&picks, |pick| pick.node), counted(picks.len(), "node"));
@@ -81,6 +96,12 @@ impl Task for Select {
             Some(_) => format!("Chose {chosen}."),
             None => format!("Chose {chosen}: more would cost more labels than they save mistakes."),
         }));
+        if drawn > 0 {
+            notes.push(Topic::Result.says(format!(
+                "Drew {drawn} of them at random, as a fair sample on which predict tests itself. \
+                 Label them in order, and skip none for being hard."
+            )));
+        }
         if forest.edges().count() == graph.edge_count() {
             let labelled = data.labels().known().map(|label| label.0).chain(nodes.iter().copied());
             notes.push(Topic::Result.says(self.guarantee(forest, &Vec::from_iter(labelled))?));

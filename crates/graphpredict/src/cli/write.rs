@@ -40,7 +40,13 @@ pub fn as_graph(
                 false => write_graph(output, &graph, names, weights, run),
             }?)
         }
-        [_, Column::Classes(labels), Column::Probabilities(confidences), Column::Bases(bases)] => {
+        [
+            _,
+            Column::Classes(labels),
+            Column::Probabilities(confidences),
+            Column::Bases(bases),
+            ..,
+        ] => {
             let mut others = vec![
                 (
                     "confidence".into(),
@@ -53,6 +59,18 @@ pub fn as_graph(
             {
                 let probability = move |node: NodeId| rounded(table.row(node.index())[at]);
                 others.push((format!("p_{class}"), NodeValues::Number(Box::new(probability))));
+            }
+            for (name, column) in &table.columns[4..] {
+                let values = match column {
+                    Column::Flags(flags) => {
+                        NodeValues::Text(Box::new(|v| if flags[v] { "yes" } else { "no" }))
+                    }
+                    Column::Probabilities(all) => {
+                        NodeValues::Number(Box::new(move |v| rounded(all[v])))
+                    }
+                    _ => bail!("a graph cannot hold the column {name}"),
+                };
+                others.push(((*name).into(), values));
             }
             let mut added = label_attributes(|node| &data.classes()[labels[node]]);
             added.extend(others.into_iter().map(|(name, values)| NodeAttribute { name, values }));

@@ -1,6 +1,7 @@
 //! The claims. `m` is the number of mistakes, `Φ` and `Φw` the number and the weight of the cut
 //! edges, `wmax` the heaviest of them, and `R` the resistance of the other edges.
 
+mod accept;
 pub mod active;
 pub mod cga;
 pub mod graphtron;
@@ -23,4 +24,5 @@ pub const SECTIONS: &[&Section] = &[
     &graphtron::SECTION,
     &cga::SECTION,
     &active::SECTION,
+    &accept::SECTION,
 ];
