@@ -14,6 +14,8 @@ const CATEGORY: f32 = 2.0;
 const BAG: f32 = 6.0;
 /// More columns than this, when most of their cells are 0, are a bag of words written out.
 const NARROW: usize = 64;
+/// A common word's largest value may be so many times that of the rare ones.
+const COMMON_WORD: f64 = 4.0;
 
 /// The matrix of these `rows` of `features`, whose columns' variances add up to 1.
 ///
@@ -79,6 +81,14 @@ fn numbers<T: Copy + Into<f64> + Sync>(
     });
     if words.len() <= NARROW.max(3 * plain.len()) {
         (words, plain) = (Vec::new(), (0..width).collect());
+    } else {
+        // The commonest words are in most rows. Their values are like those of the other words.
+        let largest = |column: usize| (0..count).map(|row| cell(row, column)).fold(0.0, f64::max);
+        let bound = COMMON_WORD * words.iter().map(|&column| largest(column)).fold(0.0, f64::max);
+        words.extend(plain.extract_if(.., |&mut column| {
+            matches!(tallies[column], [(1..), _, 0, 0]) && largest(column) <= bound
+        }));
+        words.sort_unstable();
     }
     let gappy = Vec::from_iter((0..width).filter(|&column| tallies[column][2] > 0));
 

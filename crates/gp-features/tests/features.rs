@@ -154,3 +154,23 @@ fn billions_of_unused_columns_cost_nothing() {
     assert_eq!(encoded(&table).ncols(), 2);
     assert!(!has_rows(&table, &[Some(4)]) && !has_rows(&Features { rows: 5, ..table }, &[]));
 }
+
+#[test]
+fn a_bag_that_is_written_out_keeps_its_common_words() {
+    let (rows, width) = (40, 100);
+    let (rare, common) = (random(rows, width, 0.2, 1), random(rows, width, 0.8, 2));
+    let cell = |at: usize| {
+        f64::from(if at % width < 5 { &common } else { &rare }[(at / width, at % width)].abs())
+    };
+    let cells = Vec::from_iter((0..rows * width).map(cell));
+    let filled = Vec::from_iter((0..cells.len()).filter(|&at| cells[at] != 0.0));
+    let sparse = SparseRows {
+        width,
+        offsets: (0..=rows).map(|row| filled.partition_point(|&at| at < row * width)).collect(),
+        columns: filled.iter().map(|at| (at % width) as u32).collect(),
+        values: filled.iter().map(|&at| cells[at]).collect(),
+    };
+    let (number_names, numbers) = (vec![String::new(); width], Numbers::F64(cells));
+    let dense = encoded(&Features { rows, number_names, numbers, ..Features::default() });
+    assert_eq!(dense, encoded(&Features { rows, sparse: Some(sparse), ..Features::default() }));
+}
